@@ -1,0 +1,90 @@
+import { type JsonObject, mapValues } from './json.js';
+
+export const PROVIDER_IDS = [
+  'claude',
+  'codex',
+  'cursor',
+  'gemini',
+  'copilot',
+  'opencode',
+  'vscode',
+  'claude-desktop',
+  'windsurf',
+  'zed',
+] as const;
+export type ProviderId = (typeof PROVIDER_IDS)[number];
+export const DEFAULT_TARGETS: readonly ProviderId[] = ['claude', 'codex', 'cursor'];
+
+/** Narrowest first: an earlier scope hides a later one. */
+export const SCOPES = ['local', 'project', 'user'] as const;
+export type Scope = (typeof SCOPES)[number];
+
+export const TRANSPORTS = ['stdio', 'http', 'sse', 'ws'] as const;
+export type Transport = (typeof TRANSPORTS)[number];
+
+export const ROUTES = ['direct', 'guarded'] as const;
+export type Route = (typeof ROUTES)[number];
+
+export const DEFAULT_TIMEOUT_SECONDS = 60;
+
+interface Settings {
+  /** Seconds that the server may take to start. */
+  timeout?: number;
+  /** Each provider's own settings, in its own spelling. */
+  extras?: Partial<Record<ProviderId, JsonObject>>;
+}
+
+export interface StdioDefinition extends Settings {
+  transport: 'stdio';
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+}
+
+export interface RemoteDefinition extends Settings {
+  transport: Exclude<Transport, 'stdio'>;
+  url: string;
+  headers: Record<string, string>;
+}
+
+/** A server in provider-neutral form. Its texts may hold references. */
+export type Definition = StdioDefinition | RemoteDefinition;
+
+/** A definition that we own, as a lock holds it. */
+export interface Server {
+  definition: Definition;
+  route: Route;
+  enabled: boolean;
+  targets: ProviderId[];
+  addedAt: string;
+  /** Names of values that look like credentials, but that a person said are none. */
+  plain: string[];
+  allowInsecure: boolean;
+}
+
+export type Field = 'command' | 'args' | 'env' | 'url' | 'headers';
+
+/** Changes every text that may hold a reference. `key` names the variable or header. */
+export function mapTexts<D extends Definition>(
+  definition: D,
+  change: (text: string, field: Field, key?: string) => string,
+): D {
+  if (definition.transport === 'stdio') {
+    return {
+      ...definition,
+      command: change(definition.command, 'command'),
+      args: definition.args.map((arg) => change(arg, 'args')),
+      env: mapValues(definition.env, (value, key) => change(value, 'env', key)),
+    };
+  }
+  return {
+    ...definition,
+    url: change(definition.url, 'url'),
+    headers: mapValues(definition.headers, (value, key) => change(value, 'headers', key)),
+  };
+}
+
+export function inProviderOrder(ids: Iterable<ProviderId>): ProviderId[] {
+  const chosen = new Set(ids);
+  return PROVIDER_IDS.filter((id) => chosen.has(id));
+}

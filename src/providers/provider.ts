@@ -1,0 +1,70 @@
+import type { Format } from '../documents/document.js';
+import type { Definition, ProviderId, Scope } from '../model/definition.js';
+import type { JsonObject, KeyPath } from '../model/json.js';
+import type { Host } from '../system/host.js';
+import type { Project } from '../system/project.js';
+
+/** A server as one provider's file spells it. */
+export type Entry = JsonObject;
+
+/** Where a provider keeps the entries of one scope. */
+export interface Location {
+  path: string;
+  format: Format;
+  /** The object that holds the entries, by name. */
+  container: KeyPath;
+  /** The provider locks `<path>.lock` while it writes, and so must we. */
+  locked?: boolean;
+  /** Why an empty file is damage here, rather than a fresh start. Asked only when it is empty. */
+  emptyIsDamage?(): string | undefined;
+}
+
+/** Reads one value from a file; undefined when the file is absent or broken. */
+export type Peek = (path: string, format: Format, keyPath: KeyPath) => unknown;
+
+export interface Provider {
+  id: ProviderId;
+  /** The name that people know it by. */
+  title: string;
+  /** Its programs on PATH, in order of preference. */
+  programs: readonly string[];
+  /** Where its desktop app installs. */
+  apps?(host: Host): string[];
+
+  /** Undefined when it has no such scope. `project` is given for every scope but `user`. */
+  locate(host: Host, scope: Scope, project: Project | undefined): Location | undefined;
+  /** Throws `UNSUPPORTED`, with the way out, for a definition that would not work in the real agent. */
+  encode(definition: Definition): Entry;
+  /** Unknown keys become its extras. Throws `UNSUPPORTED` for an entry that the agent would not load. */
+  decode(entry: unknown): Definition;
+  /** Why it cannot take this name. */
+  refusesName?(name: string): string | undefined;
+
+  /** Extras that say how to start or reach the server, and so cannot sit on the guard's entry. */
+  directExtras: readonly string[];
+  /** How much of its environment a command gets unasked. With `none`, an entry cannot ask for more. */
+  inherits: 'all' | 'most' | 'few' | 'none';
+  /** A native reference to the open project, when it does not start commands there. */
+  projectReference?: string;
+  /** For a provider that merges its scopes key by key: why these entries of one name cannot stand together. */
+  clash?(user: unknown, project: unknown): string | undefined;
+  /** The list of names that turns servers off for one person in one project. */
+  offList?(project: Project): KeyPath;
+  /** What a person must still do before it loads this scope's entries here. Undefined when nothing. */
+  awaitsTrust?(host: Host, scope: Scope, project: Project | undefined, peek: Peek): string | undefined;
+
+  /** Arguments that make its program fail unless it accepts that one entry. */
+  verifyArgs?(name: string): string[];
+  /** How to log in to a hosted server: arguments for its program where it has them, and steps in words. */
+  login: {
+    args?(name: string): string[];
+    /** The programs that take those arguments, when not all of `programs` do. */
+    programs?: readonly string[];
+    noBrowserFlag?: string;
+    steps(name: string): string;
+  };
+  /** False when it picks up a changed file by itself. */
+  needsRestart: boolean;
+  /** The folder in which it looks for a person's or a project's skills. */
+  skillsFolder?(host: Host, project: Project | undefined): string | undefined;
+}

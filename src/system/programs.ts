@@ -1,0 +1,25 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Host } from './host.js';
+
+/** The folders of a PATH. Relative ones are left out: they would let the working folder supply a program. */
+export function pathFolders(searchPath: string | undefined): string[] {
+  return [...new Set(searchPath?.split(path.delimiter))].filter((folder) => path.isAbsolute(folder));
+}
+
+/** Looks a program up as a shell would, without starting anything. */
+export function findProgram(host: Host, name: string): string | undefined {
+  const windows = host.platform === 'win32';
+  const extensions = windows ? (host.env.PATHEXT ?? '.COM;.EXE;.BAT;.CMD').toLowerCase().split(';') : [''];
+  const endings = extensions.includes(path.extname(name).toLowerCase()) ? [''] : extensions;
+  const folders = path.basename(name) === name ? pathFolders(host.env.PATH) : [host.cwd];
+  for (const folder of folders) {
+    for (const ending of endings) {
+      const file = path.resolve(folder, name + ending);
+      if (!fs.existsSync(file)) continue;
+      const stat = fs.statSync(file);
+      if (stat.isFile() && (windows || stat.mode & 0o111)) return file;
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,3 @@
+import { closeSandboxes } from './sandbox.mjs';
+
+afterEach(closeSandboxes);
