@@ -1,0 +1,180 @@
+import type { Catalogue, Era, Recording, Tool } from '../model/catalogue.js';
+import { Failure, messageOf } from '../model/errors.js';
+import type { JsonObject } from '../model/json.js';
+import { type Channel, createChannel } from './channel.js';
+import type { Dialect } from './dialect.js';
+import { cancelled, notMcp, timedOut, toolFailed, unreachable } from './failures.js';
+import { handshake } from './handshake.js';
+import { answerAlone, supplyingInput } from './input.js';
+import type { Launch } from './launch.js';
+import { listSide, listTools } from './lists.js';
+import { paramHeaders } from './param-headers.js';
+import { BrokenStream, Peer } from './peer.js';
+import { type Ask, type Request, RpcError, SIDE_LISTS } from './protocol.js';
+import { type Scrub, scrubberOf, scrubJson } from './scrub.js';
+import { ignore, within } from './waiting.js';
+
+/** A server that has been started or reached. Whatever goes wrong with the server itself is a `Failure`. */
+export interface Connection {
+  /** Lists everything. Closes the connection when that fails or takes too long. */
+  record(): Promise<Recording>;
+  /** Lists only what is approved. */
+  catalogue(): Promise<Catalogue>;
+  /** Waits as long as the tool takes. A result with `isError` is a result like any other. */
+  callTool(name: string, args: JsonObject): Promise<JsonObject>;
+  /** Relays a request of either era. The server's refusal is an `RpcError`. */
+  request: Ask;
+  notify(notification: Request): void;
+  /** Resolves when nothing is left running. Pending requests fail with the reason. */
+  close(reason?: Failure): Promise<void>;
+}
+
+/** Takes what a server says unasked. */
+export interface Audience {
+  answer: Ask;
+  notice(notification: Request): void;
+  log(line: string): void;
+  /** The connection is closing, for whatever reason. */
+  end(reason: Failure): void;
+}
+
+export interface ConnectOptions {
+  /** Closes the connection, at any time in its life. */
+  signal?: AbortSignal;
+  onProgress?(step: string): void;
+  /** The era in which the server was recorded. Its tools may look different in the other. */
+  era?: Era;
+  audience?: Audience;
+}
+
+export async function connect(launch: Launch, options: ConnectOptions = {}): Promise<Connection> {
+  const connection = new ServerConnection(launch, options);
+  await connection.open();
+  return connection;
+}
+
+const NOBODY: Audience = { answer: answerAlone, notice: ignore, log: ignore, end: ignore };
+
+class ServerConnection implements Connection {
+  readonly #audience: Audience;
+  readonly #peer: Peer;
+  readonly #scrub: Scrub;
+  readonly #abort = (): void => void this.close();
+  #channel?: Channel;
+  // `connect` hands out no connection before `open` has set this.
+  #dialect!: Dialect;
+  #tools: Tool[] = [];
+  #closing?: Promise<void>;
+  #interruptOpening: (reason: Failure) => void = ignore;
+
+  constructor(
+    private readonly launch: Launch,
+    private readonly options: ConnectOptions,
+  ) {
+    this.#audience = options.audience ?? NOBODY;
+    this.#peer = new Peer(async (message, sending) => this.#channel?.send(message, sending), this.#audience);
+    this.#scrub = scrubberOf(launch.secrets);
+  }
+
+  async open(): Promise<void> {
+    const { launch, options } = this;
+    options.onProgress?.(`${launch.transport === 'stdio' ? 'Starting' : 'Connecting to'} ${launch.name}`);
+    const interrupted = new Promise<never>((_, reject) => {
+      this.#interruptOpening = reject;
+    });
+    this.#dialect = await this.#orClose(this.#inTime(Promise.race([this.#greet(), interrupted])));
+    if (options.audience) this.#dialect.listen();
+  }
+
+  async record(): Promise<Recording> {
+    this.options.onProgress?.(`Listing the tools of ${this.launch.name}`);
+    const { era, protocolVersion, serverInfo, capabilities } = this.#dialect.greeting;
+    const [catalogue, prompts = [], resources = [], resourceTemplates = []] = await this.#orClose(
+      Promise.all([this.catalogue(), ...SIDE_LISTS.map((list) => listSide(this.launch, this.#dialect, list))]),
+    );
+    const rest = scrubJson({ serverInfo, capabilities, prompts, resources, resourceTemplates }, this.#scrub);
+    return { catalogue, era, protocolVersion, ...rest };
+  }
+
+  async catalogue(): Promise<Catalogue> {
+    const [tools, instructions] = await this.#inTime(
+      Promise.all([listTools(this.launch, this.#dialect), this.#dialect.instructions()]),
+    );
+    this.#tools = tools;
+    return scrubJson({ ...(instructions && { instructions }), tools }, this.#scrub);
+  }
+
+  async callTool(name: string, args: JsonObject): Promise<JsonObject> {
+    const call = { method: 'tools/call', params: { name, arguments: args } };
+    try {
+      return await supplyingInput(call, (request) => this.request(request), answerAlone);
+    } catch (error) {
+      throw error instanceof RpcError ? toolFailed(this.launch, name, `${error.message} (${error.body.code})`) : error;
+    }
+  }
+
+  async request(request: Request): Promise<JsonObject> {
+    try {
+      return await this.#dialect.request(request, this.#headersFor(request));
+    } catch (error) {
+      if (error instanceof RpcError) throw new RpcError(scrubJson(error.body, this.#scrub));
+      throw error instanceof BrokenStream ? this.#explain(error) : error;
+    }
+  }
+
+  notify(notification: Request): void {
+    this.#dialect.notify(notification);
+  }
+
+  close(reason: Failure = cancelled(this.launch)): Promise<void> {
+    if (this.#closing) return this.#closing;
+    // Deferred, since a channel may report its own end while it closes.
+    this.#closing = Promise.resolve().then(() => this.#channel?.close());
+    this.options.signal?.removeEventListener('abort', this.#abort);
+    this.#interruptOpening(reason);
+    this.#peer.end(reason);
+    this.#audience.end(reason);
+    return this.#closing;
+  }
+
+  async #greet(): Promise<Dialect> {
+    const { launch, options } = this;
+    this.#channel = await createChannel(launch, {
+      receive: (message) => this.#peer.receive(message),
+      end: (reason) => void this.close(reason),
+      log: (line) => this.#audience.log(line),
+    });
+    if (options.signal?.aborted || this.#closing) throw cancelled(launch);
+    options.signal?.addEventListener('abort', this.#abort);
+    await this.#channel.start();
+    return handshake(launch, this.#peer, this.#channel, options.era);
+  }
+
+  #headersFor({ method, params }: Request): Record<string, string> | undefined {
+    if (method !== 'tools/call' || !this.#channel?.hasPerRequestStream) return undefined;
+    const tool = this.#tools.find(({ name }) => name === params.name);
+    return Object.fromEntries(paramHeaders(tool?.inputSchema, params.arguments));
+  }
+
+  #inTime<T>(work: Promise<T>): Promise<T> {
+    const explained = work.catch((error) => Promise.reject(this.#explain(error)));
+    return within(this.launch.timeoutMs, explained, () => {
+      throw this.#channel?.explainSilence?.() ?? timedOut(this.launch);
+    });
+  }
+
+  async #orClose<T>(work: Promise<T>): Promise<T> {
+    try {
+      return await work;
+    } catch (error) {
+      await this.close(this.#explain(error));
+      throw error;
+    }
+  }
+
+  #explain(error: unknown): Failure {
+    if (error instanceof Failure) return error;
+    if (error instanceof BrokenStream) return unreachable(this.launch, 'its response ended without an answer.');
+    return notMcp(this.launch, error instanceof RpcError ? `it refused with "${error.message}"` : messageOf(error));
+  }
+}

@@ -1,0 +1,112 @@
+import { Failure, messageOf, systemCode } from '../model/errors.js';
+import type { HostedLaunch, Launch, LocalLaunch } from './launch.js';
+import { errorScrubber } from './scrub.js';
+
+const LONGEST_QUOTE = 300;
+
+const command = (verb: string, { name }: Launch, flags?: string): string =>
+  `\`agents-pack mcp ${verb} ${name}${flags ? ` ${flags}` : ''}\``;
+
+/** Words that are not ours. Scrubbed before they are cut, or half a secret could remain. */
+export function quote(launch: Launch, text: string): string {
+  const line = errorScrubber(launch)(text).replace(/\s+/g, ' ').trim();
+  return line.length > LONGEST_QUOTE ? `${line.slice(0, LONGEST_QUOTE)}…` : line;
+}
+
+export function commandNotFound(launch: LocalLaunch, cause = 'no such program was found'): Failure {
+  return new Failure(
+    'COMMAND_NOT_FOUND',
+    `Cannot start ${quote(launch, launch.command)} for ${launch.name}: ${cause}.`,
+    `Install it and run ${command('approve', launch)}, or name another with ${command('update', launch, '--command PATH')}.`,
+  );
+}
+
+export function serverExited(launch: Launch, how: string, output: readonly string[] = []): Failure {
+  const ending = output.length > 0 ? ` Its output ended with:\n${output.join('\n')}` : '';
+  return new Failure(
+    'SERVER_EXITED',
+    `${launch.name} ${how}.${ending}`,
+    `Check its definition with ${command('get', launch)}, then run ${command('test', launch)}.`,
+  );
+}
+
+export function timedOut(launch: Launch): Failure {
+  const seconds = launch.timeoutMs / 1000;
+  return new Failure(
+    'TIMED_OUT',
+    `${launch.name} did not answer within ${seconds} s.`,
+    `If it is only slow, allow more time with ${command('update', launch, `--timeout ${Math.ceil(seconds * 2)}`)}.`,
+  );
+}
+
+export function notMcp(launch: Launch, sign: string): Failure {
+  const other = launch.transport === 'http' ? 'sse' : 'http';
+  return new Failure(
+    'NOT_MCP',
+    `${launch.name} does not answer as an MCP server: ${quote(launch, sign)}`,
+    launch.transport === 'stdio'
+      ? `Check its command with ${command('get', launch)}. Some servers need an argument such as stdio.`
+      : `Check its URL with ${command('get', launch)}, or try ${command('update', launch, `--transport ${other}`)}.`,
+  );
+}
+
+export function unreachable(launch: Launch, cause: unknown): Failure {
+  const inner = (cause as { cause?: unknown }).cause ?? cause;
+  // Trying several addresses ends in an error with a code and no message.
+  const words = messageOf(inner) || (systemCode(inner) ?? 'no connection');
+  return new Failure(
+    'UNREACHABLE',
+    `Cannot reach ${launch.name}: ${quote(launch, words)}`,
+    `Check the network, and its URL with ${command('get', launch)}. Then run ${command('test', launch)}.`,
+  );
+}
+
+export function redirected(launch: HostedLaunch, { origin }: URL): Failure {
+  return new Failure(
+    'UNREACHABLE',
+    `${launch.name} redirects to another origin, ${quote(launch, origin)}. Nothing was sent there.`,
+    `If you trust that address, use it: ${command('update', launch, '--url URL')}.`,
+  );
+}
+
+export function needsAuth(status: number): boolean {
+  return status === 401 || status === 403;
+}
+
+export function badStatus(launch: HostedLaunch, status: number): Failure {
+  if (!needsAuth(status)) {
+    const sign = `it answered with HTTP ${status}.`;
+    return status >= 500 || status === 429 ? unreachable(launch, sign) : notMcp(launch, sign);
+  }
+  const refused = Object.keys(launch.headers).length > 0 ? ', and did not accept the headers that it was sent' : '';
+  return new Failure(
+    'AUTH_REQUIRED',
+    `${launch.name} asks for authentication (HTTP ${status})${refused}.`,
+    `Supply a token with ${command('update', launch, "--header 'Authorization: Bearer ${TOKEN}'")}. ` +
+      `For OAuth, let each agent log in by itself: ${command('update', launch, '--direct')}.`,
+  );
+}
+
+export function limitExceeded(launch: Launch, what: string): Failure {
+  return new Failure(
+    'LIMIT_EXCEEDED',
+    `${launch.name} sent ${what}, which is past the limit.`,
+    `Have the server send less, or let agents reach it unguarded: ${command('update', launch, '--direct')}.`,
+  );
+}
+
+export function messageTooLarge(launch: Launch): Failure {
+  return limitExceeded(launch, 'a message of more than 64 MiB');
+}
+
+export function cancelled(launch: Launch): Failure {
+  return new Failure('CANCELLED', `Stopped waiting for ${launch.name}.`, 'Run the command again when you are ready.');
+}
+
+export function toolFailed(launch: Launch, tool: string, cause: string): Failure {
+  return new Failure(
+    'TOOL_FAILED',
+    `${launch.name} refused the call to ${tool}: ${quote(launch, cause)}`,
+    `Compare the arguments with the tool's schema, which ${command('test', launch)} shows.`,
+  );
+}

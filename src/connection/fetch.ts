@@ -1,0 +1,48 @@
+import type { FetchLike } from '@modelcontextprotocol/client';
+import type { Failure } from '../model/errors.js';
+import { badStatus, messageTooLarge, needsAuth, redirected, unreachable } from './failures.js';
+import type { HostedLaunch } from './launch.js';
+import { MAX_MESSAGE_BYTES } from './protocol.js';
+
+const EVENT_ENDINGS = ['\n\n', '\n\r\n', '\r\r'];
+
+/** A `fetch` that stays at the server's origin, bounds each message, and throws failures. */
+export function containedFetch(launch: HostedLaunch, onOverflow: (failure: Failure) => void): FetchLike {
+  return async (url, init) => {
+    // The SDK follows a redirect itself, through this function.
+    const response = await fetch(url, { ...init, redirect: 'manual' }).catch((error) => {
+      throw unreachable(launch, error);
+    });
+    const refusal = refusalIn(launch, response);
+    if (refusal) {
+      await response.body?.cancel();
+      throw refusal;
+    }
+    if (!response.body) return response;
+    const events = response.headers.get('content-type')?.includes('text/event-stream') ?? false;
+    const limit = limitMessages(events, () => onOverflow(messageTooLarge(launch)));
+    return new Response(response.body.pipeThrough(limit), response);
+  };
+}
+
+function refusalIn(launch: HostedLaunch, { status, headers, url }: Response): Failure | undefined {
+  if (needsAuth(status)) return badStatus(launch, status);
+  const location = status >= 300 && status < 400 ? headers.get('location') : null;
+  if (location === null) return undefined;
+  const target = new URL(location, url);
+  return target.origin === new URL(launch.url).origin ? undefined : redirected(launch, target);
+}
+
+/** A stream of events may be endless, so there the count starts again with each event. */
+function limitMessages(events: boolean, onOverflow: () => void): TransformStream<Uint8Array, Uint8Array> {
+  let bytes = 0;
+  return new TransformStream({
+    transform(chunk, stream): void {
+      const view = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
+      const end = events ? Math.max(...EVENT_ENDINGS.map((ending) => view.lastIndexOf(ending))) : -1;
+      bytes = end < 0 ? bytes + chunk.length : chunk.length - end;
+      if (bytes > MAX_MESSAGE_BYTES) onOverflow();
+      else stream.enqueue(chunk);
+    },
+  });
+}

@@ -1,0 +1,83 @@
+import { isTool, type Tool } from '../model/catalogue.js';
+import { canonical, isRecord, type Json, type JsonObject } from '../model/json.js';
+import type { Dialect } from './dialect.js';
+import { limitExceeded, notMcp } from './failures.js';
+import type { Launch } from './launch.js';
+import { ERROR, RpcError, type SIDE_LISTS } from './protocol.js';
+import { atMost } from './waiting.js';
+
+const MAX_ITEMS = 10_000;
+const MAX_BYTES = 32 * 2 ** 20;
+const MAX_DEPTH = 200;
+const SIDE_LIST_MS = 5000;
+
+/** Every tool, as the server spelled it. No schema is applied: it would drop fields that a digest must cover. */
+export async function listTools(launch: Launch, dialect: Dialect): Promise<Tool[]> {
+  const tools = new Map<string, Tool>();
+  try {
+    for await (const page of pages(launch, dialect, { key: 'tools', method: 'tools/list' })) {
+      for (const tool of page) {
+        if (!isTool(tool)) throw notMcp(launch, 'one of its tools has no name.');
+        if (tools.has(tool.name)) throw notMcp(launch, `two of its tools are named "${tool.name}".`);
+        tools.set(tool.name, tool);
+      }
+    }
+  } catch (error) {
+    const hasNone = error instanceof RpcError && error.body.code === ERROR.methodNotFound && tools.size === 0;
+    if (!hasNone) throw error;
+  }
+  return [...tools.values()];
+}
+
+/** As much as the server gives in good time. These lists are not approved, so a fault in one fails nothing. */
+export async function listSide(
+  launch: Launch,
+  dialect: Dialect,
+  list: (typeof SIDE_LISTS)[number],
+): Promise<JsonObject[]> {
+  if (!dialect.greeting.capabilities[list.capability]) return [];
+  const items: Json[] = [];
+  const collect = async (): Promise<void> => {
+    for await (const page of pages(launch, dialect, list)) items.push(...page);
+  };
+  await atMost(Math.min(SIDE_LIST_MS, launch.timeoutMs / 2), collect());
+  return items.filter((item): item is JsonObject => isRecord(item));
+}
+
+async function* pages(
+  launch: Launch,
+  dialect: Dialect,
+  { key, method }: { key: string; method: string },
+): AsyncGenerator<Json[]> {
+  const cursors = new Set<string>();
+  const items: Json[] = [];
+  let bytes = Buffer.byteLength(dialect.greeting.instructions ?? '');
+  let params: JsonObject = {};
+  while (true) {
+    const { [key]: listed, nextCursor } = await dialect.request({ method, params });
+    if (!Array.isArray(listed)) throw notMcp(launch, `its answer to ${method} holds no list.`);
+    if (isDeeper(listed, MAX_DEPTH)) throw limitExceeded(launch, `${key} nested more than ${MAX_DEPTH} levels deep`);
+    // A cursor that comes round again ends the list, and may bring a page that we already have.
+    const repeated = typeof nextCursor === 'string' && cursors.has(nextCursor);
+    const page = repeated ? without(items, listed) : listed;
+    bytes += Buffer.byteLength(JSON.stringify(page));
+    if (bytes > MAX_BYTES) throw limitExceeded(launch, 'a catalogue of more than 32 MiB');
+    if (items.length + page.length > MAX_ITEMS) throw limitExceeded(launch, `more than 10,000 ${key}`);
+    if (cursors.size > MAX_ITEMS) throw limitExceeded(launch, `more than 10,000 pages of ${key}`);
+    items.push(...page);
+    yield page;
+    if (typeof nextCursor !== 'string' || repeated) return;
+    cursors.add(nextCursor);
+    params = { cursor: nextCursor };
+  }
+}
+
+function without(known: Json[], items: Json[]): Json[] {
+  const spellings = new Set(known.map(canonical));
+  return items.filter((item) => !spellings.has(canonical(item)));
+}
+
+function isDeeper(value: Json, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => isDeeper(inner, levels - 1));
+}

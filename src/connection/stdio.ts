@@ -1,0 +1,109 @@
+import fs from 'node:fs';
+import type { Failure } from '../model/errors.js';
+import { describeSystemError } from '../system/files.js';
+import { currentHost } from '../system/host.js';
+import { findProgram } from '../system/programs.js';
+import type { Channel, Listener } from './channel.js';
+import { commandNotFound, messageTooLarge, notMcp, serverExited } from './failures.js';
+import type { LocalLaunch } from './launch.js';
+import { readLines, writeLine } from './lines.js';
+import { type ProcessGroup, startGroup } from './process-group.js';
+import { MAX_MESSAGE_BYTES, type Message, parseMessage } from './protocol.js';
+import { errorScrubber, type Scrub } from './scrub.js';
+import { ignore } from './waiting.js';
+
+const MAX_LOG_LINE_BYTES = 2 ** 20;
+const KEPT_LINES = 20;
+const KEPT_LINE_LENGTH = 500;
+const LAST_OUTPUT_MS = 200;
+
+/** Talks to a command. The SDK's own transport starts it twice, and stops only the process that it started. */
+export class StdioChannel implements Channel {
+  readonly #scrub: Scrub;
+  readonly #lastLines: string[] = [];
+  #starting?: Promise<ProcessGroup>;
+  #group?: ProcessGroup;
+  #firstStrayLine?: string;
+  #spokeMcp = false;
+
+  constructor(
+    private readonly launch: LocalLaunch,
+    private readonly listener: Listener,
+  ) {
+    this.#scrub = errorScrubber(launch);
+  }
+
+  async start(): Promise<void> {
+    const { launch } = this;
+    if (!fs.existsSync(launch.cwd)) throw commandNotFound(launch, `its folder, ${launch.cwd}, is gone`);
+    const program = findProgram({ ...currentHost(launch.cwd), env: launch.env, cwd: launch.cwd }, launch.command);
+    if (!program) throw commandNotFound(launch);
+    this.#starting = startGroup(program, launch);
+    try {
+      this.#group = await this.#starting;
+    } catch (error) {
+      throw this.#cannotStart(error);
+    }
+    this.#watch(this.#group);
+  }
+
+  async send(message: Message): Promise<void> {
+    if (this.#group) await writeLine(this.#group.leader.stdin, message);
+  }
+
+  async close(): Promise<void> {
+    const group = await this.#starting?.catch(ignore);
+    if (!group) return;
+    await group.stop();
+    // A process that left the group may still hold the other ends, which would keep us alive.
+    for (const stream of group.leader.stdio) stream?.destroy();
+  }
+
+  explainSilence(): Failure | undefined {
+    if (this.#spokeMcp || this.#firstStrayLine === undefined) return undefined;
+    return notMcp(this.launch, `it printed "${this.#firstStrayLine}"`);
+  }
+
+  #watch({ leader }: ProcessGroup): void {
+    const { launch, listener } = this;
+    const reportExit = (): void => listener.end(this.#explainExit(leader.exitCode, leader.signalCode));
+    leader.on('error', (error) => listener.end(this.#cannotStart(error)));
+    leader.on('close', reportExit);
+    // 'close' comes after the last output, but never while a grandchild holds the pipes.
+    leader.on('exit', () => setTimeout(reportExit, LAST_OUTPUT_MS).unref());
+    // The exit says more than the broken pipe does.
+    leader.stdin.on('error', ignore);
+    readLines(leader.stdout, {
+      maxBytes: MAX_MESSAGE_BYTES,
+      onLine: (line) => this.#read(line),
+      onOverflow: () => listener.end(messageTooLarge(launch)),
+    });
+    readLines(leader.stderr, { maxBytes: MAX_LOG_LINE_BYTES, onLine: (line) => this.#log(line), onOverflow: ignore });
+  }
+
+  #read(line: string): void {
+    const message = parseMessage(line);
+    if (message) {
+      this.#spokeMcp = true;
+      this.listener.receive(message);
+    } else {
+      this.#firstStrayLine ??= line;
+      this.#log(line);
+    }
+  }
+
+  #log(line: string): void {
+    const scrubbed = this.#scrub(line);
+    if (this.#lastLines.push(scrubbed.slice(0, KEPT_LINE_LENGTH)) > KEPT_LINES) this.#lastLines.shift();
+    this.listener.log(scrubbed);
+  }
+
+  #explainExit(code: number | null, signal: NodeJS.Signals | null): Failure {
+    const how = signal ? `was ended by ${signal}` : `exited with code ${code}`;
+    return (code === 0 && this.explainSilence()) || serverExited(this.launch, how, this.#lastLines);
+  }
+
+  #cannotStart(error: unknown): Failure {
+    return commandNotFound(this.launch, describeSystemError(error));
+  }
+}

@@ -1,0 +1,26 @@
+// Node fires a timer at once when its delay does not fit 32 bits.
+const LONGEST_DELAY_MS = 2 ** 31 - 1;
+
+/** The work's outcome, or that of `late` when time runs out first. Leaves no timer behind. */
+export async function within<T>(ms: number, work: Promise<T>, late: () => T): Promise<T> {
+  let timer: NodeJS.Timeout | undefined;
+  const expiry = new Promise((resolve) => {
+    timer = setTimeout(resolve, Math.min(ms, LONGEST_DELAY_MS));
+  });
+  try {
+    return await Promise.race([work, expiry.then(late)]);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** Waits for work whose outcome does not matter, but not for ever. */
+export function atMost(ms: number, work: Promise<unknown>): Promise<void> {
+  return within(ms, work.then(ignore, ignore), ignore);
+}
+
+export function pause(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
+export function ignore(): void {}

@@ -1,0 +1,145 @@
+import type { RequestId } from '@modelcontextprotocol/server';
+import { supplyingInput } from '../connection/input.js';
+import type { Handlers } from '../connection/peer.js';
+import {
+  ERROR,
+  MODERN_VERSION,
+  methodNotFound,
+  objectIn,
+  type Request,
+  RpcError,
+  SIDE_LISTS,
+  versionOf,
+} from '../connection/protocol.js';
+import { ignore } from '../connection/waiting.js';
+import { Failure } from '../model/errors.js';
+import type { JsonObject } from '../model/json.js';
+import { Agent } from './agent.js';
+import { legacyResult, legacyTool, modernResult } from './eras.js';
+import { Gate } from './gate.js';
+import { approvedTools, discoverResult, initializeResult } from './recorded.js';
+import { explain } from './report.js';
+import type { Warden } from './warden.js';
+
+export type { Permit, Warden } from './warden.js';
+
+/** An agent that was offered no tools makes no call, so it would never learn of an approval. */
+const WATCH_MS = 1000;
+
+const CORE_METHODS = ['tools/call', 'prompts/get', 'resources/read', 'completion/complete'];
+/** A server that declares one of these may have methods of its own. */
+const OPEN_CAPABILITIES = ['tasks', 'extensions', 'experimental'];
+
+/** Stands in for a server on standard input and output. Resolves when the agent has gone and nothing is left running. */
+export function runGuard(warden: Warden): Promise<void> {
+  return new Guard(warden).serve();
+}
+
+/** Decides who answers each of the agent's requests: the recording, or the server behind the gate. */
+class Guard implements Handlers {
+  readonly #agent = new Agent(this);
+  readonly #gate: Gate;
+
+  constructor(warden: Warden) {
+    this.#gate = new Gate(warden, this.#agent);
+  }
+
+  serve(): Promise<void> {
+    this.#gate.permit();
+    const watch = setInterval(() => this.#gate.permit(), WATCH_MS).unref();
+    return this.#agent.serve(() => {
+      clearInterval(watch);
+      return this.#gate.close();
+    });
+  }
+
+  async answer(request: Request, id: RequestId): Promise<JsonObject> {
+    const requested = versionOf(request.params);
+    if (requested !== undefined && requested !== MODERN_VERSION) {
+      const data = { supported: [MODERN_VERSION], requested };
+      throw new RpcError({ code: ERROR.unsupportedVersion, message: 'Unsupported protocol version', data });
+    }
+    const result = await this.#route(request, id).catch((error) => refusal(request, error));
+    return requested ? modernResult(request.method, result) : legacyResult(result);
+  }
+
+  notice(notification: Request): void {
+    const { method } = notification;
+    // A server might act on a `tools/call` without an id. It has had our own `initialized`.
+    if (method.startsWith('notifications/') && method !== 'notifications/initialized') this.#gate.notify(notification);
+  }
+
+  async #route(request: Request, id: RequestId): Promise<JsonObject> {
+    const gate = this.#gate;
+    const { method, params } = request;
+    switch (method) {
+      case 'ping':
+        return {};
+      case 'initialize': {
+        const result = initializeResult(gate.permit(), params);
+        this.#agent.initialize(params);
+        return result;
+      }
+      case 'server/discover':
+        return discoverResult(gate.permit());
+      case 'tools/list': {
+        const tools = approvedTools(gate.permit());
+        return { tools: versionOf(params) ? tools : tools.map(legacyTool) };
+      }
+      case 'subscriptions/listen':
+        return this.#listen(request, id);
+      case 'logging/setLevel':
+        gate.remember(method, request);
+        return gate.isRunning ? this.#forward(request) : {};
+      case 'resources/subscribe':
+        return this.#subscribe(request);
+      case 'resources/unsubscribe':
+        gate.remember(String(params.uri));
+        return gate.isRunning ? this.#forward(request) : {};
+      default:
+        return CORE_METHODS.includes(method) ? this.#forward(request) : this.#listOrExtension(request);
+    }
+  }
+
+  async #listOrExtension(request: Request): Promise<JsonObject> {
+    const permit = this.#gate.permit();
+    const recording = permit instanceof Failure ? undefined : permit.recording;
+    const list = SIDE_LISTS.find(({ method }) => method === request.method);
+    if (list && !this.#gate.isRunning && request.params.cursor === undefined) {
+      return { [list.key]: recording?.[list.key] ?? [] };
+    }
+    if (list || OPEN_CAPABILITIES.some((name) => recording?.capabilities[name])) return this.#forward(request);
+    throw methodNotFound();
+  }
+
+  #forward(request: Request): Promise<JsonObject> {
+    // A modern agent supplies input by itself. For a legacy one each round passes the gate, as that agent's would.
+    if (versionOf(request.params)) return this.#gate.forward(request);
+    return supplyingInput(
+      request,
+      (round) => this.#gate.forward(round),
+      (question) => this.#agent.ask(question),
+    );
+  }
+
+  async #subscribe(request: Request): Promise<JsonObject> {
+    const result = await this.#forward(request);
+    this.#gate.remember(String(request.params.uri), request);
+    return result;
+  }
+
+  #listen({ params, signal }: Request, id: RequestId): Promise<JsonObject> {
+    const filter = objectIn(params.notifications);
+    for (const uri of Array.isArray(filter.resourceSubscriptions) ? filter.resourceSubscriptions : []) {
+      this.#subscribe({ method: 'resources/subscribe', params: { uri }, signal }).catch(ignore);
+    }
+    return this.#agent.subscribe(id, filter, signal);
+  }
+}
+
+/** A failed call is answered with a result, because agents show that to the model and may hide an error. */
+function refusal({ method }: Request, error: unknown): JsonObject {
+  if (!(error instanceof Failure)) throw error;
+  if (method === 'tools/call') return { content: [{ type: 'text', text: explain(error) }], isError: true };
+  throw new RpcError({ code: ERROR.internal, message: explain(error), data: { code: error.code } });
+}
