@@ -1,0 +1,61 @@
+import { isRecord, type KeyPath, own } from '../../model/json.js';
+import { type DocumentError, errorAt, MAX_DEPTH, prove, TOO_DEEP } from '../error.js';
+import { isPatched, type Patch } from '../patch.js';
+import type { Source } from '../source.js';
+import { type Item, isPair } from '../steps.js';
+import { editToml } from './edit.js';
+import { parseToml } from './parse.js';
+import { TomlScanner } from './scan.js';
+
+export function openToml(bytes: Buffer): Source {
+  const root = parseToml(bytes.toString());
+  const deepest = pathTooDeep(root, 1);
+  if (deepest) throw errorAt(bytes, offsetOf(bytes, deepest), TOO_DEEP);
+  const notContainer = (keyPath: KeyPath): DocumentError =>
+    errorAt(bytes, offsetOf(bytes, keyPath), 'a value is not a table');
+  return {
+    get(keyPath: KeyPath): unknown {
+      let value: unknown = root;
+      for (const [depth, key] of keyPath.entries()) {
+        if (value === undefined) break;
+        if (!isRecord(value)) throw notContainer(keyPath.slice(0, depth));
+        value = own(value, key);
+      }
+      return value;
+    },
+    notContainer,
+    edit(patch: Patch): Buffer {
+      const edited = editToml(bytes, patch);
+      prove(() => isPatched(root, openToml(edited).get([]), patch));
+      return edited;
+    },
+  };
+}
+
+/** The library limits only brackets, but dotted keys and headers nest too. */
+function pathTooDeep(value: unknown, depth: number): KeyPath | undefined {
+  if (!isRecord(value) && !Array.isArray(value)) return undefined;
+  if (depth > MAX_DEPTH) return [];
+  for (const key of Object.keys(value)) {
+    const path = pathTooDeep((value as Record<string, unknown>)[key], depth + 1);
+    if (path) return Array.isArray(value) ? path : [key, ...path];
+  }
+  return undefined;
+}
+
+/** Where the value at a key path is first spelled. */
+function offsetOf(bytes: Buffer, keyPath: KeyPath): number {
+  const scanner = new TomlScanner(bytes);
+  const search = (items: readonly Item[], keys: KeyPath): number | undefined => {
+    const item = items.find(
+      (each) =>
+        (isPair(each) || each.path.length >= keys.length) &&
+        each.path.every((key, depth) => depth >= keys.length || key === keys[depth]),
+    );
+    if (!isPair(item)) return item?.start;
+    const rest = keys.slice(item.path.length);
+    const isInside = rest.length > 0 && scanner.text[item.valueStart] === '{';
+    return (isInside ? search(scanner.listAt(item.valueStart).items, rest) : undefined) ?? item.valueStart;
+  };
+  return search(scanner.statements(), keyPath) ?? 0;
+}
