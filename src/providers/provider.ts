@@ -51,7 +51,7 @@ export interface Provider {
   /** The list of names that turns servers off for one person in one project. */
   offList?(project: Project): KeyPath;
   /** What a person must still do before it loads this scope's entries here. Undefined when nothing. */
-  awaitsTrust?(host: Host, scope: Scope, project: Project | undefined, peek: Peek): string | undefined;
+  awaitsTrust?(host: Host, scope: Scope, project: Project | undefined, peek: Peek, name?: string): string | undefined;
 
   /** Arguments that make its program fail unless it accepts that one entry. */
   verifyArgs?(name: string): string[];

@@ -1,0 +1,83 @@
+// One setting of the wrong kind, or on the wrong transport, stops Codex from loading its whole configuration.
+import path from 'node:path';
+import type { Transport } from '../model/definition.js';
+import { isRecord, type Json, type JsonObject, own } from '../model/json.js';
+import { type CoreKeys, isTextList } from './shared/fields.js';
+import { Misfit } from './shared/misfit.js';
+
+export const CORE_KEYS: CoreKeys = {
+  always: ['command', 'url', 'startup_timeout_sec', 'startup_timeout_ms'],
+  stdio: ['args', 'env', 'env_vars'],
+  remote: ['http_headers', 'env_http_headers', 'bearer_token_env_var'],
+};
+
+export const STDIO_KEYS = [...CORE_KEYS.stdio, 'cwd'];
+export const REMOTE_KEYS = [
+  ...CORE_KEYS.remote,
+  'http_headers_helper',
+  'http_headers_helper_env_vars',
+  'auth',
+  'oauth',
+  'oauth_resource',
+];
+export const DIRECT_EXTRAS = ['cwd', 'scopes', 'type', 'headers', 'environment_id', ...REMOTE_KEYS];
+
+type Check = (value: Json) => boolean;
+
+const isFlag: Check = (value) => typeof value === 'boolean';
+const isText: Check = (value) => typeof value === 'string';
+const isFilled: Check = (value) => typeof value === 'string' && value.trim() !== '';
+const isAmount: Check = (value) => typeof value === 'number' && value >= 0;
+const isApprovalMode: Check = (value) => ['auto', 'prompt', 'writes', 'approve'].some((mode) => mode === value);
+
+function tableOf(checks: Record<string, Check>): Check {
+  return (value) => isRecord(value) && firstMisfit(value as JsonObject, checks) === undefined;
+}
+
+const isTool = tableOf({ approval_mode: isApprovalMode });
+
+const SETTINGS: Record<string, Check> = {
+  auth: isText,
+  bearer_token: () => false,
+  cwd: isText,
+  default_tools_approval_mode: isApprovalMode,
+  disabled_tools: isTextList,
+  enabled: isFlag,
+  enabled_tools: isTextList,
+  environment_id: isText,
+  http_headers_helper: isFilled,
+  http_headers_helper_env_vars: isTextList,
+  name: isText,
+  oauth: tableOf({ client_id: isText, client_secret: isFilled, callback_url: isText, callback_port: isAmount }),
+  oauth_resource: isText,
+  required: isFlag,
+  scopes: isTextList,
+  supports_parallel_tool_calls: isFlag,
+  tool_timeout_sec: isAmount,
+  tools: (value) => isRecord(value) && Object.values(value as JsonObject).every(isTool),
+};
+
+export function checkExtras(extras: JsonObject, transport: Transport): void {
+  const refuse = (reason: string): never => {
+    throw new Misfit(`${reason}, which would stop it from loading its configuration`, 'extras');
+  };
+  const [foreign, kind] = transport === 'stdio' ? [REMOTE_KEYS, 'command'] : [STDIO_KEYS, 'url'];
+  const stray = foreign.find((key) => Object.hasOwn(extras, key));
+  if (stray) refuse(`"${stray}" stands beside "${kind}"`);
+  const wrong = firstMisfit(extras, SETTINGS) ?? Object.entries(extras).find(([, value]) => holdsNull(value))?.[0];
+  if (wrong) refuse(`"${wrong}" has a value that it does not accept`);
+  const { oauth, http_headers_helper: helper, http_headers_helper_env_vars: variables } = extras;
+  if (isRecord(oauth) && oauth.client_secret && !oauth.client_id) refuse('"oauth" has a secret but no "client_id"');
+  if (isTextList(variables) && variables.length > 0 && !path.win32.isAbsolute(String(helper))) {
+    refuse('"http_headers_helper_env_vars" is set, but "http_headers_helper" is no absolute path');
+  }
+}
+
+function firstMisfit(table: JsonObject, checks: Record<string, Check>): string | undefined {
+  return Object.entries(table).find(([key, value]) => own(checks, key)?.(value) === false)?.[0];
+}
+
+/** TOML has no null. */
+function holdsNull(value: Json): boolean {
+  return value === null || (typeof value === 'object' && Object.values(value).some(holdsNull));
+}

@@ -1,0 +1,85 @@
+import path from 'node:path';
+import type { Definition, Scope } from '../model/definition.js';
+import { folderFrom, type Host } from '../system/host.js';
+import type { Project } from '../system/project.js';
+import { clash } from './codex-layers.js';
+import { CORE_KEYS, checkExtras, DIRECT_EXTRAS } from './codex-settings.js';
+import { lift, lower } from './codex-variables.js';
+import type { Entry, Peek, Provider } from './provider.js';
+import { compact, mapAt, readUsual, textAt, transportOf, writeUsual } from './shared/fields.js';
+import { Misfit } from './shared/misfit.js';
+import { commonSkills, desktopApp, locator } from './shared/places.js';
+import { translator } from './shared/translator.js';
+
+export const codex: Provider = {
+  ...translator({
+    id: 'codex',
+    title: 'Codex',
+    transports: ['stdio', 'http'],
+    coreKeys: CORE_KEYS,
+    implied: { enabled: true, required: false },
+    lift,
+    lower,
+    write,
+    read,
+    checkExtras,
+  }),
+  programs: ['codex'],
+  apps: (host) => desktopApp(host, 'Codex'),
+  locate: locator({ user: userFile, project: '.codex/config.toml', format: 'toml', container: ['mcp_servers'] }),
+  refusesName,
+  directExtras: DIRECT_EXTRAS,
+  inherits: 'few',
+  clash,
+  awaitsTrust,
+  verifyArgs: (name) => ['mcp', 'get', name, '--json'],
+  login: {
+    args: (name) => ['mcp', 'login', name],
+    noBrowserFlag: '--no-browser',
+    steps: (name) => `In Codex's settings, open MCP servers and authenticate ${name}.`,
+  },
+  needsRestart: true,
+  skillsFolder: commonSkills,
+};
+
+function write(definition: Definition): Entry {
+  const fields =
+    definition.transport === 'stdio'
+      ? writeUsual(definition)
+      : { url: definition.url, http_headers: definition.headers };
+  return compact({ ...fields, startup_timeout_sec: definition.timeout });
+}
+
+function read(entry: Entry): Definition {
+  // Codex ignores a `type`.
+  const transport = transportOf(compact({ command: entry.command, url: entry.url }), {});
+  const definition: Definition =
+    transport === 'stdio'
+      ? readUsual(entry, transport)
+      : { transport, url: textAt(entry, 'url'), headers: mapAt(entry, 'http_headers') };
+  const timeout = secondsAt(entry, 'startup_timeout_sec', 1) ?? secondsAt(entry, 'startup_timeout_ms', 1000);
+  return timeout === undefined ? definition : { ...definition, timeout };
+}
+
+function secondsAt(entry: Entry, key: string, perSecond: number): number | undefined {
+  const value = entry[key];
+  if (value === undefined) return undefined;
+  if (typeof value !== 'number' || value <= 0) throw new Misfit(`"${key}" is not a number above zero`);
+  return value / perSecond;
+}
+
+function userFile(host: Host): string {
+  return path.join(folderFrom(host, 'CODEX_HOME', '.codex'), 'config.toml');
+}
+
+function refusesName(name: string): string | undefined {
+  if (name === 'codex_apps') return 'Codex reserves this name';
+  return /^[\w:@/.-]+$/.test(name) ? undefined : 'Codex takes only letters, digits and _ : @ / . - in a name';
+}
+
+function awaitsTrust(host: Host, scope: Scope, project: Project | undefined, peek: Peek): string | undefined {
+  if (scope !== 'project' || !project) return undefined;
+  const level = (folder: string): unknown => peek(userFile(host), 'toml', ['projects', folder, 'trust_level']);
+  if ((level(project.root) ?? level(project.mainRoot)) === 'trusted') return undefined;
+  return 'Codex ignores .codex/config.toml until you start it in this folder and trust the folder.';
+}

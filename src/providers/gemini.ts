@@ -1,0 +1,60 @@
+import path from 'node:path';
+import type { Definition, Scope } from '../model/definition.js';
+import { isRecord } from '../model/json.js';
+import { isInside } from '../system/files.js';
+import { folderFrom, type Host } from '../system/host.js';
+import type { Project } from '../system/project.js';
+import type { Entry, Peek, Provider } from './provider.js';
+import { SHELL } from './shared/dialects.js';
+import { readUsual, STRAY_KEYS, transportOf, USUAL_KEYS, USUAL_TYPES, writeUsual } from './shared/fields.js';
+import { locator } from './shared/places.js';
+import { translator } from './shared/translator.js';
+
+export const gemini: Provider = {
+  ...translator({
+    id: 'gemini',
+    title: 'Gemini CLI',
+    transports: ['stdio', 'http', 'sse'],
+    dialect: SHELL,
+    coreKeys: { ...USUAL_KEYS, always: [...USUAL_KEYS.always, 'httpUrl'] },
+    implied: { trust: false },
+    write: (definition) => writeUsual(definition, definition.transport === 'stdio' ? undefined : definition.transport),
+    read,
+  }),
+  programs: ['gemini'],
+  locate: locator({
+    user: (host) => inFolder(host, 'settings.json'),
+    project: '.gemini/settings.json',
+    format: 'jsonc',
+    container: ['mcpServers'],
+  }),
+  directExtras: [...STRAY_KEYS, 'cwd', 'tcp', 'oauth', 'authProviderType', 'targetAudience', 'targetServiceAccount'],
+  inherits: 'most',
+  awaitsTrust,
+  login: { steps: (name) => `In Gemini CLI, run /mcp auth ${name}.` },
+  needsRestart: true,
+  skillsFolder: (host, project) => path.join(project?.root ?? folderFrom(host, 'GEMINI_CLI_HOME'), '.agents', 'skills'),
+};
+
+function read(entry: Entry): Definition {
+  if (entry.httpUrl === undefined) return readUsual(entry, transportOf(entry, USUAL_TYPES));
+  // The older key wins over `url` and `type`.
+  transportOf(entry, USUAL_TYPES, 'httpUrl');
+  return readUsual(entry, 'http', 'httpUrl');
+}
+
+function inFolder(host: Host, file: string): string {
+  return path.join(folderFrom(host, 'GEMINI_CLI_HOME'), '.gemini', file);
+}
+
+function awaitsTrust(host: Host, _scope: Scope, project: Project | undefined, peek: Peek): string | undefined {
+  if (peek(inFolder(host, 'settings.json'), 'jsonc', ['security', 'folderTrust', 'enabled']) === false)
+    return undefined;
+  const rules = peek(inFolder(host, 'trustedFolders.json'), 'jsonc', []);
+  const here = project?.root ?? host.cwd;
+  const [closest] = Object.entries(isRecord(rules) ? rules : {})
+    .filter(([folder, level]) => isInside(level === 'TRUST_PARENT' ? path.dirname(folder) : folder, here))
+    .sort(([a], [b]) => b.length - a.length);
+  if (closest && closest[1] !== 'DO_NOT_TRUST') return undefined;
+  return 'Gemini CLI starts no MCP server in a folder until you trust that folder.';
+}

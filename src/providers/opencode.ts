@@ -1,0 +1,56 @@
+import path from 'node:path';
+import type { Definition, Scope } from '../model/definition.js';
+import type { Host } from '../system/host.js';
+import type { Project } from '../system/project.js';
+import type { Entry, Location, Provider } from './provider.js';
+import { compact, listAt, mapAt, readUsual, STRAY_KEYS, transportOf, USUAL_KEYS, writeUsual } from './shared/fields.js';
+import { Misfit } from './shared/misfit.js';
+import { commonSkills, firstExisting, xdgConfig } from './shared/places.js';
+import { translator } from './shared/translator.js';
+
+export const opencode: Provider = {
+  ...translator({
+    id: 'opencode',
+    title: 'OpenCode',
+    // A remote entry falls back from HTTP to SSE by itself.
+    transports: ['stdio', 'http', 'sse'],
+    dialect: { placeholders: /\{((?:env|file):[^}]+)\}/g, opening: '{', prefix: 'env:', defaults: false },
+    coreKeys: { ...USUAL_KEYS, stdio: ['environment'] },
+    implied: { enabled: true },
+    write,
+    read,
+  }),
+  programs: ['opencode'],
+  locate,
+  // `mcp.servers` is where its second version keeps entries.
+  refusesName: (name) => (name === 'servers' ? 'OpenCode reserves this name' : undefined),
+  directExtras: [...STRAY_KEYS, 'environment', 'cwd', 'oauth'],
+  inherits: 'all',
+  login: {
+    args: (name) => ['mcp', 'auth', name],
+    steps: (name) => `Run: opencode mcp auth ${name}`,
+  },
+  needsRestart: true,
+  skillsFolder: commonSkills,
+};
+
+function write(definition: Definition): Entry {
+  if (definition.transport !== 'stdio') return writeUsual(definition, 'remote');
+  return compact({ type: 'local', command: [definition.command, ...definition.args], environment: definition.env });
+}
+
+function read(entry: Entry): Definition {
+  const transport = transportOf(entry, { local: 'stdio', remote: 'http' });
+  if (entry.type === undefined) throw new Misfit('it has no "type"');
+  if (transport !== 'stdio') return readUsual(entry, transport);
+  const [command, ...args] = listAt(entry, 'command');
+  if (!command) throw new Misfit('"command" names no program');
+  return { transport, command, args, env: mapAt(entry, 'environment') };
+}
+
+function locate(host: Host, scope: Scope, project: Project | undefined): Location | undefined {
+  const folder = scope === 'user' ? path.join(xdgConfig(host), 'opencode') : project?.root;
+  if (scope === 'local' || !folder) return undefined;
+  const [plain, commented] = [path.join(folder, 'opencode.json'), path.join(folder, 'opencode.jsonc')];
+  return { path: firstExisting([plain, commented]) ?? plain, format: 'jsonc', container: ['mcp'] };
+}

@@ -1,0 +1,108 @@
+import type { Definition, Transport } from '../../model/definition.js';
+import { Failure } from '../../model/errors.js';
+import { isRecord, type JsonObject, own, same } from '../../model/json.js';
+import type { Entry, Provider } from '../provider.js';
+import { fromDialect, type Speaker, toDialect } from './dialects.js';
+import { type CoreKeys, isEmpty, USUAL_KEYS } from './fields.js';
+import { Misfit, type WayOut } from './misfit.js';
+
+/** How one provider lays out an entry. `write` and `read` see texts in its dialect, and leave extras alone. */
+export interface Shape extends Speaker {
+  title: string;
+  transports: readonly Transport[];
+  coreKeys?: CoreKeys;
+  /** Settings that mean the same as leaving them out. */
+  implied?: JsonObject;
+  /** Moves what a dialect cannot say out of the definition, into keys of the entry. */
+  lift?(definition: Definition): [rest: Definition, keys: Entry];
+  /** The inverse of `lift`. */
+  lower?(definition: Definition, entry: Entry): Definition;
+  write(definition: Definition): Entry;
+  read(entry: Entry): Definition;
+  /** Throws for a definition that the agent would load, but not honour. */
+  checkDefinition?(definition: Definition): void;
+  /** Throws for extras that the agent would choke on. */
+  checkExtras?(extras: JsonObject, transport: Transport): void;
+}
+
+const TRANSPORT_NAMES = { stdio: 'stdio', http: 'HTTP', sse: 'SSE', ws: 'WebSocket' };
+
+/** Gives a provider its `encode` and `decode`, with all that they do alike for every agent. */
+export function translator(shape: Shape): Pick<Provider, 'id' | 'title' | 'encode' | 'decode'> {
+  const { id, title } = shape;
+  const hints: Record<WayOut, string> = {
+    guard: `Use --guard, or leave ${id} out of --agents.`,
+    extras: `Mend extras.${id} in the lock, or leave ${id} out of --agents.`,
+    rewrite: `Put a plain value or a variable in its place, or leave ${id} out of --agents.`,
+  };
+  return {
+    id,
+    title,
+    encode: explaining(
+      (definition: Definition) => encode(shape, definition),
+      ({ message, wayOut }) => [`${title} cannot take this server: ${message}.`, hints[wayOut]],
+    ),
+    decode: explaining(
+      (entry: unknown) => decode(shape, entry),
+      ({ message }) => [`This entry does not work for ${title}: ${message}.`, 'Mend or delete the entry by hand.'],
+    ),
+  };
+}
+
+function explaining<T, U>(
+  work: (input: T) => U,
+  explain: (misfit: Misfit) => [message: string, hint: string],
+): (input: T) => U {
+  return (input) => {
+    try {
+      return work(input);
+    } catch (error) {
+      throw error instanceof Misfit ? new Failure('UNSUPPORTED', ...explain(error)) : error;
+    }
+  };
+}
+
+function encode(shape: Shape, definition: Definition): Entry {
+  const { transport } = definition;
+  if (!shape.transports.includes(transport)) {
+    const remote = shape.transports.includes('http');
+    throw new Misfit(remote ? `it has no ${TRANSPORT_NAMES[transport]} transport` : 'it takes commands only, no URL');
+  }
+  shape.checkDefinition?.(definition);
+  const [rest, lifted] = shape.lift?.(definition) ?? [definition, {}];
+  const entry = { ...shape.write(toDialect(shape, rest)), ...lifted };
+  const extras = definition.extras?.[shape.id];
+  if (!extras) return entry;
+  const core = Object.keys(extras).find((key) => isCoreKey(shape, transport, key));
+  if (core) throw new Misfit(`its extras hold "${core}", which only the definition may set`, 'extras');
+  return { ...entry, ...extrasIn(shape, transport, extras) };
+}
+
+function decode(shape: Shape, entry: unknown): Definition {
+  if (!isRecord(entry)) throw new Misfit('it is not an object');
+  if (!isJson(entry)) throw new Misfit('it holds a date, or a number that JSON cannot hold');
+  const fields = entry as Entry;
+  const read = fromDialect(shape, shape.read(fields));
+  const definition = shape.lower?.(read, fields) ?? read;
+  const extras = extrasIn(shape, definition.transport, fields);
+  return isEmpty(extras) ? definition : { ...definition, extras: { [shape.id]: extras } };
+}
+
+function extrasIn(shape: Shape, transport: Transport, fields: Entry): JsonObject {
+  const { stdio, remote } = shape.coreKeys ?? USUAL_KEYS;
+  const others = Object.entries(fields).filter(([key]) => !isCoreKey(shape, transport, key));
+  if (others.length === 0) return {};
+  shape.checkExtras?.(Object.fromEntries(others), transport);
+  const saysNothing = ([key, value]: [string, unknown]): boolean =>
+    same(value, own(shape.implied, key)) || (isEmpty(value) && (stdio.includes(key) || remote.includes(key)));
+  return Object.fromEntries(others.filter((field) => !saysNothing(field)));
+}
+
+function isCoreKey({ coreKeys = USUAL_KEYS }: Shape, transport: Transport, key: string): boolean {
+  return coreKeys.always.includes(key) || coreKeys[transport === 'stdio' ? 'stdio' : 'remote'].includes(key);
+}
+
+function isJson(value: unknown): boolean {
+  if (Array.isArray(value) || isRecord(value)) return Object.values(value).every(isJson);
+  return value === null || typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value);
+}
