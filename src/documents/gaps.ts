@@ -15,7 +15,7 @@ export interface Layout {
 }
 
 const COMMENT = /\/\*[\s\S]*?\*\/|(?:\/\/|#)[^\r\n]*/g;
-const REST_OF_LINE = /^[ \t]*(?:\r\n?|\n)/;
+const REST_OF_LINE = /^[ \t]*(\r\n?|\n)/;
 const LINE_END = /(?:\r\n?|\n)$/;
 
 /** Makes room for a new item, and gives the gaps before and after it. A comment stays on the line it was on. */
@@ -23,9 +23,9 @@ export function splitGap(gap: string, layout: Layout, isLast: boolean): [before:
   const masked = mask(gap);
   const kept = /^(?:[^,]*,)?(?:[ \tBL]*[BL])?/.exec(masked)?.[0] ?? '';
   const [head, rest] = [gap.slice(0, kept.length), gap.slice(kept.length)];
-  const restOfLine = REST_OF_LINE.exec(rest)?.[0];
+  const [restOfLine, lineEnd] = REST_OF_LINE.exec(rest) ?? [];
   if (restOfLine && (layout.multiline || kept.endsWith('L'))) {
-    return [head + restOfLine + layout.indent, layout.lineEnd + rest.slice(restOfLine.length)];
+    return [head + restOfLine + layout.indent, lineEnd + rest.slice(restOfLine.length)];
   }
   if (!isLast) return [gap, layout.space];
   return [head + (layout.multiline ? layout.lineEnd + layout.indent : layout.space), rest];

@@ -21,14 +21,13 @@ type Read = (keyPath: KeyPath) => unknown;
 export function patchOf(edits: readonly Edit[], read: Read, sorted: boolean): Patch {
   const reduce = (change: Change, path: KeyPath): Change | typeof UNCHANGED => {
     if (!(change instanceof Map)) return difference(read(path), change);
-    const entries = sorted ? [...change].sort(([a], [b]) => byText(a, b)) : [...change];
-    return changedOnly(entries.map(([key, inner]) => [key, reduce(inner, [...path, key])]));
+    return changedOnly([...change].map(([key, inner]) => [key, reduce(inner, [...path, key])]));
   };
   const merged = edits.reduce<Change>((change, { keyPath, value }) => merge(change, keyPath, value), new Map());
   const patch = reduce(merged, []);
   if (patch === UNCHANGED) return new Map();
   if (!(patch instanceof Map)) throw new DocumentError('the top level cannot be replaced');
-  return patch;
+  return sorted ? inKeyOrder(patch) : patch;
 }
 
 /** Whether `after` is `before` with the patch and nothing else. An emptied container may be gone, as in TOML. */
@@ -76,4 +75,9 @@ function difference(old: unknown, value: Json | undefined): Change | typeof UNCH
 function changedOnly(entries: [string, Change | typeof UNCHANGED][]): Patch | typeof UNCHANGED {
   const changed = entries.filter((entry): entry is [string, Change] => entry[1] !== UNCHANGED);
   return changed.length > 0 ? new Map(changed) : UNCHANGED;
+}
+
+function inKeyOrder(patch: Patch): Patch {
+  const entries = [...patch].sort(([a], [b]) => byText(a, b));
+  return new Map(entries.map(([key, change]) => [key, change instanceof Map ? inKeyOrder(change) : change]));
 }

@@ -9,8 +9,11 @@ import { TomlScanner } from './scan.js';
 
 export function openToml(bytes: Buffer): Source {
   const root = parseToml(bytes.toString());
-  const deepest = pathTooDeep(root, 1);
+  // The library limits only brackets, but dotted keys and headers nest too.
+  const deepest = findPath(root, (value, depth) => depth > MAX_DEPTH && isNested(value));
   if (deepest) throw errorAt(bytes, offsetOf(bytes, deepest), TOO_DEEP);
+  // It also takes any date that `Date` can make sense of, which the scanner does not.
+  if (findPath(root, (value) => value instanceof Date)) new TomlScanner(bytes).statements();
   const notContainer = (keyPath: KeyPath): DocumentError =>
     errorAt(bytes, offsetOf(bytes, keyPath), 'a value is not a table');
   return {
@@ -32,12 +35,16 @@ export function openToml(bytes: Buffer): Source {
   };
 }
 
-/** The library limits only brackets, but dotted keys and headers nest too. */
-function pathTooDeep(value: unknown, depth: number): KeyPath | undefined {
-  if (!isRecord(value) && !Array.isArray(value)) return undefined;
-  if (depth > MAX_DEPTH) return [];
+function isNested(value: unknown): value is Record<string, unknown> {
+  return isRecord(value) || Array.isArray(value);
+}
+
+/** The keys that lead to the first value that passes a test. */
+function findPath(value: unknown, test: (value: unknown, depth: number) => boolean, depth = 1): KeyPath | undefined {
+  if (test(value, depth)) return [];
+  if (!isNested(value)) return undefined;
   for (const key of Object.keys(value)) {
-    const path = pathTooDeep((value as Record<string, unknown>)[key], depth + 1);
+    const path = findPath(value[key], test, depth + 1);
     if (path) return Array.isArray(value) ? path : [key, ...path];
   }
   return undefined;

@@ -3,8 +3,7 @@ import { CUT_SHORT, DocumentError, MAX_DEPTH, TOO_DEEP } from '../error.js';
 
 /** The library's own messages quote the file, so they are only ever matched, never passed on. */
 const CAUSES: readonly [reason: string, cause: string][] = [
-  ['already defined table', 'a key is defined twice'],
-  ['already defined value', 'a key is defined twice'],
+  ['already defined', 'a key is defined twice'],
   ['excessively nested', TOO_DEEP],
   ['expected comma', 'a comma or a closing bracket is missing'],
   ['end-of-line', 'there is more text where the line should end'],

@@ -23,11 +23,16 @@ const SCALAR = new RegExp(
     /'''[\s\S]*?'{3,5}/,
     /"[^"\\]*(?:\\.[^"\\]*)*"/,
     /'[^']*'/,
-    // A space may stand between a date and its time.
-    /[\w.:+-]+(?: \d[\w.:+-]*)?/,
+    /[\w.+-]+/,
   ]
     .map(({ source }) => source)
     .join('|'),
+  'y',
+);
+const DATE_START = /\d{4}-|\d\d:/y;
+const TIME = /\d\d:\d\d(?::\d\d(?:\.\d+)?)?/.source;
+const DATE = new RegExp(
+  String.raw`(?:\d{4}-\d\d-\d\d(?:[Tt ]${TIME}(?:[Zz]|[+-]\d\d:\d\d)?)?|${TIME})(?=[ \t]*(?:[\r\n,\]}#]|$))`,
   'y',
 );
 
@@ -101,12 +106,14 @@ export class TomlScanner {
   }
 
   private skipValue(start: number): number {
-    return this.text[start] === '{' || this.text[start] === '[' ? this.listAt(start).end : this.skip(SCALAR, start);
+    if (this.text[start] === '{' || this.text[start] === '[') return this.listAt(start).end;
+    DATE_START.lastIndex = start;
+    return DATE_START.test(this.text) ? this.skip(DATE, start, 'a date is not valid') : this.skip(SCALAR, start);
   }
 
-  private skip(pattern: RegExp, start: number): number {
+  private skip(pattern: RegExp, start: number, cause: string = 'it is not valid TOML'): number {
     pattern.lastIndex = start;
-    if (!pattern.test(this.text)) throw errorAt(this.bytes, start, 'it is not valid TOML');
+    if (!pattern.test(this.text)) throw errorAt(this.bytes, start, cause);
     return pattern.lastIndex;
   }
 }
