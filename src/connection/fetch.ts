@@ -1,28 +1,40 @@
+import { setMaxListeners } from 'node:events';
 import type { FetchLike } from '@modelcontextprotocol/client';
 import type { Failure } from '../model/errors.js';
 import { badStatus, messageTooLarge, needsAuth, redirected, unreachable } from './failures.js';
 import type { HostedLaunch } from './launch.js';
 import { MAX_MESSAGE_BYTES } from './protocol.js';
+import { ignore } from './waiting.js';
 
 const EVENT_ENDINGS = ['\n\n', '\n\r\n', '\r\r'];
 
 /** A `fetch` that stays at the server's origin, bounds each message, and throws failures. */
 export function containedFetch(launch: HostedLaunch, onOverflow: (failure: Failure) => void): FetchLike {
   return async (url, init) => {
+    const { signal, release } = borrow(init?.signal);
     // The SDK follows a redirect itself, through this function.
-    const response = await fetch(url, { ...init, redirect: 'manual' }).catch((error) => {
+    const response = await fetch(url, { ...init, signal, redirect: 'manual' }).catch((error) => {
+      release();
       throw unreachable(launch, error);
     });
-    const refusal = refusalIn(launch, response);
-    if (refusal) {
-      await response.body?.cancel();
-      throw refusal;
-    }
-    if (!response.body) return response;
     const events = response.headers.get('content-type')?.includes('text/event-stream') ?? false;
-    const limit = limitMessages(events, () => onOverflow(messageTooLarge(launch)));
-    return new Response(response.body.pipeThrough(limit), response);
+    const { readable, writable } = limitMessages(events, () => onOverflow(messageTooLarge(launch)));
+    (response.body?.pipeTo(writable) ?? writable.close()).then(release, release);
+    const refusal = refusalIn(launch, response);
+    if (!refusal) return response.body ? new Response(readable, response) : response;
+    await readable.cancel().catch(ignore);
+    throw refusal;
   };
+}
+
+/** The SDK shares one signal among all requests, and `fetch` would leave a listener on it for each. */
+function borrow(shared?: AbortSignal | null): { signal: AbortSignal; release(): void } {
+  const controller = new AbortController();
+  const abort = (): void => controller.abort(shared?.reason);
+  if (shared?.aborted) abort();
+  if (shared) setMaxListeners(0, shared);
+  shared?.addEventListener('abort', abort);
+  return { signal: controller.signal, release: () => shared?.removeEventListener('abort', abort) };
 }
 
 function refusalIn(launch: HostedLaunch, { status, headers, url }: Response): Failure | undefined {
