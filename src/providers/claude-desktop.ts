@@ -13,6 +13,7 @@ export const claudeDesktop: Provider = {
     id: 'claude-desktop',
     title: 'Claude Desktop',
     transports: ['stdio'],
+    guardNeeds: 'with --secret in place of any variable, since it hands on none',
     write: (definition) => writeUsual(definition),
     read,
   }),

@@ -71,7 +71,8 @@ function configFolder(host: Host): string {
 
 function userFile(host: Host): string {
   const legacy = path.join(configFolder(host), '.config.json');
-  return fs.existsSync(legacy) ? legacy : path.join(folderFrom(host, 'CLAUDE_CONFIG_DIR'), '.claude.json');
+  const inUse = fs.existsSync(legacy) && fs.statSync(legacy).size > 0;
+  return inUse ? legacy : path.join(folderFrom(host, 'CLAUDE_CONFIG_DIR'), '.claude.json');
 }
 
 /** Claude Code spells a Windows path with forward slashes here. */

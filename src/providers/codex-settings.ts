@@ -6,7 +6,7 @@ import { type CoreKeys, isTextList } from './shared/fields.js';
 import { Misfit } from './shared/misfit.js';
 
 export const CORE_KEYS: CoreKeys = {
-  always: ['command', 'url', 'startup_timeout_sec', 'startup_timeout_ms'],
+  always: ['type', 'command', 'url', 'startup_timeout_sec', 'startup_timeout_ms'],
   stdio: ['args', 'env', 'env_vars'],
   remote: ['http_headers', 'env_http_headers', 'bearer_token_env_var'],
 };
@@ -20,7 +20,6 @@ export const REMOTE_KEYS = [
   'oauth',
   'oauth_resource',
 ];
-export const DIRECT_EXTRAS = ['cwd', 'scopes', 'type', 'headers', 'environment_id', ...REMOTE_KEYS];
 
 type Check = (value: Json) => boolean;
 
@@ -28,16 +27,22 @@ const isFlag: Check = (value) => typeof value === 'boolean';
 const isText: Check = (value) => typeof value === 'string';
 const isFilled: Check = (value) => typeof value === 'string' && value.trim() !== '';
 const isAmount: Check = (value) => typeof value === 'number' && value >= 0;
-const isApprovalMode: Check = (value) => ['auto', 'prompt', 'writes', 'approve'].some((mode) => mode === value);
+const isCount: Check = (value) => Number.isInteger(value) && Number(value) > 0;
+const isPort: Check = (value) => value === 0 || (isCount(value) && Number(value) < 2 ** 16);
+const isApprovalMode = oneOf('auto', 'prompt', 'writes', 'approve');
+
+function oneOf(...choices: Json[]): Check {
+  return (value) => choices.includes(value);
+}
 
 function tableOf(checks: Record<string, Check>): Check {
   return (value) => isRecord(value) && firstMisfit(value as JsonObject, checks) === undefined;
 }
 
-const isTool = tableOf({ approval_mode: isApprovalMode });
+const isTool = tableOf({ approval_mode: isApprovalMode, output_token_limit: isCount });
 
 const SETTINGS: Record<string, Check> = {
-  auth: isText,
+  auth: oneOf('oauth', 'chatgpt', 'ema_auth'),
   bearer_token: () => false,
   cwd: isText,
   default_tools_approval_mode: isApprovalMode,
@@ -48,11 +53,14 @@ const SETTINGS: Record<string, Check> = {
   http_headers_helper: isFilled,
   http_headers_helper_env_vars: isTextList,
   name: isText,
-  oauth: tableOf({ client_id: isText, client_secret: isFilled, callback_url: isText, callback_port: isAmount }),
+  oauth: tableOf({ client_id: isText, client_secret: isFilled, callback_url: isText, callback_port: isPort }),
   oauth_resource: isText,
+  omit_tools_from: (value) => isTextList(value) && value.every(oneOf('code_mode', 'deferred', 'direct')),
   required: isFlag,
   scopes: isTextList,
+  startup_readiness: oneOf('connection', 'catalog'),
   supports_parallel_tool_calls: isFlag,
+  tool_input_schema_max_bytes: isCount,
   tool_timeout_sec: isAmount,
   tools: (value) => isRecord(value) && Object.values(value as JsonObject).every(isTool),
 };

@@ -1,12 +1,13 @@
 import path from 'node:path';
 import type { Definition, Scope } from '../model/definition.js';
+import { isRecord, omit } from '../model/json.js';
 import { folderFrom, type Host } from '../system/host.js';
 import type { Project } from '../system/project.js';
-import { clash } from './codex-layers.js';
-import { CORE_KEYS, checkExtras, DIRECT_EXTRAS } from './codex-settings.js';
+import { CORE_KEYS, checkExtras, REMOTE_KEYS, STDIO_KEYS } from './codex-settings.js';
 import { lift, lower } from './codex-variables.js';
 import type { Entry, Peek, Provider } from './provider.js';
 import { compact, mapAt, readUsual, textAt, transportOf, writeUsual } from './shared/fields.js';
+import { mergeClash } from './shared/layers.js';
 import { Misfit } from './shared/misfit.js';
 import { commonSkills, desktopApp, locator } from './shared/places.js';
 import { translator } from './shared/translator.js';
@@ -28,7 +29,7 @@ export const codex: Provider = {
   apps: (host) => desktopApp(host, 'Codex'),
   locate: locator({ user: userFile, project: '.codex/config.toml', format: 'toml', container: ['mcp_servers'] }),
   refusesName,
-  directExtras: DIRECT_EXTRAS,
+  directExtras: [...STDIO_KEYS, ...REMOTE_KEYS, 'headers', 'scopes', 'environment_id'],
   inherits: 'few',
   clash,
   awaitsTrust,
@@ -52,7 +53,7 @@ function write(definition: Definition): Entry {
 
 function read(entry: Entry): Definition {
   // Codex ignores a `type`.
-  const transport = transportOf(compact({ command: entry.command, url: entry.url }), {});
+  const transport = transportOf(omit(entry, ['type']), {});
   const definition: Definition =
     transport === 'stdio'
       ? readUsual(entry, transport)
@@ -75,6 +76,15 @@ function userFile(host: Host): string {
 function refusesName(name: string): string | undefined {
   if (name === 'codex_apps') return 'Codex reserves this name';
   return /^[\w:@/.-]+$/.test(name) ? undefined : 'Codex takes only letters, digits and _ : @ / . - in a name';
+}
+
+function clash(user: unknown, project: unknown): string | undefined {
+  const keys = isRecord(user) && isRecord(project) ? Object.keys({ ...user, ...project }) : [];
+  const holds = (...some: string[]): boolean => some.some((key) => keys.includes(key));
+  if (holds('command', ...STDIO_KEYS) && holds('url', ...REMOTE_KEYS)) {
+    return 'Codex merges the user and project entries, and a command with a URL stops it from loading its configuration';
+  }
+  return mergeClash('Codex', { command: STDIO_KEYS, url: REMOTE_KEYS }, user, project);
 }
 
 function awaitsTrust(host: Host, scope: Scope, project: Project | undefined, peek: Peek): string | undefined {

@@ -6,7 +6,7 @@ import { folderFrom, type Host } from '../system/host.js';
 import type { Project } from '../system/project.js';
 import type { Entry, Peek, Provider } from './provider.js';
 import { SHELL } from './shared/dialects.js';
-import { readUsual, STRAY_KEYS, transportOf, USUAL_KEYS, USUAL_TYPES, writeUsual } from './shared/fields.js';
+import { readUsual, STRAY_KEYS, transportOf, USUAL_KEYS, USUAL_TYPES, urlKeyOf, writeUsual } from './shared/fields.js';
 import { locator } from './shared/places.js';
 import { translator } from './shared/translator.js';
 
@@ -37,10 +37,9 @@ export const gemini: Provider = {
 };
 
 function read(entry: Entry): Definition {
-  if (entry.httpUrl === undefined) return readUsual(entry, transportOf(entry, USUAL_TYPES));
-  // The older key wins over `url` and `type`.
-  transportOf(entry, USUAL_TYPES, 'httpUrl');
-  return readUsual(entry, 'http', 'httpUrl');
+  const urlKey = urlKeyOf(entry, 'httpUrl');
+  const transport = transportOf(entry, USUAL_TYPES, urlKey);
+  return readUsual(entry, urlKey === 'httpUrl' ? 'http' : transport, urlKey);
 }
 
 function inFolder(host: Host, file: string): string {

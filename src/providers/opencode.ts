@@ -4,9 +4,12 @@ import type { Host } from '../system/host.js';
 import type { Project } from '../system/project.js';
 import type { Entry, Location, Provider } from './provider.js';
 import { compact, listAt, mapAt, readUsual, STRAY_KEYS, transportOf, USUAL_KEYS, writeUsual } from './shared/fields.js';
+import { mergeClash } from './shared/layers.js';
 import { Misfit } from './shared/misfit.js';
 import { commonSkills, firstExisting, xdgConfig } from './shared/places.js';
 import { translator } from './shared/translator.js';
+
+const COMPANIONS = { command: ['environment', 'cwd'], url: ['headers', 'oauth'] };
 
 export const opencode: Provider = {
   ...translator({
@@ -24,8 +27,9 @@ export const opencode: Provider = {
   locate,
   // `mcp.servers` is where its second version keeps entries.
   refusesName: (name) => (name === 'servers' ? 'OpenCode reserves this name' : undefined),
-  directExtras: [...STRAY_KEYS, 'environment', 'cwd', 'oauth'],
+  directExtras: [...STRAY_KEYS, ...COMPANIONS.command, 'oauth'],
   inherits: 'all',
+  clash: (user, project) => mergeClash('OpenCode', COMPANIONS, user, project),
   login: {
     args: (name) => ['mcp', 'auth', name],
     steps: (name) => `Run: opencode mcp auth ${name}`,

@@ -3,7 +3,7 @@ import type { Definition } from '../model/definition.js';
 import type { Host } from '../system/host.js';
 import type { Entry, Provider } from './provider.js';
 import { editorDialect } from './shared/dialects.js';
-import { readUsual, STRAY_KEYS, transportOf, USUAL_KEYS, USUAL_TYPES, writeUsual } from './shared/fields.js';
+import { readUsual, STRAY_KEYS, transportOf, USUAL_KEYS, USUAL_TYPES, urlKeyOf, writeUsual } from './shared/fields.js';
 import { commonSkills, desktopApp, firstExisting, locator, roamingData, xdgConfig } from './shared/places.js';
 import { translator } from './shared/translator.js';
 
@@ -15,7 +15,7 @@ export const windsurf: Provider = {
     dialect: editorDialect('file:[^}]+'),
     coreKeys: { ...USUAL_KEYS, always: [...USUAL_KEYS.always, 'serverUrl', 'transport'] },
     implied: { disabled: false, disabledTools: [] },
-    write: (definition) => writeUsual(definition, undefined, 'url'),
+    write: (definition) => ({ ...writeUsual(definition), ...(definition.transport === 'sse' && { transport: 'sse' }) }),
     read,
   }),
   programs: ['windsurf', 'devin-desktop'],
@@ -29,12 +29,14 @@ export const windsurf: Provider = {
 };
 
 function read(entry: Entry): Definition {
-  const urlKey = entry.serverUrl === undefined ? 'url' : 'serverUrl';
+  const urlKey = urlKeyOf(entry, 'serverUrl');
   const typeKey = entry.transport === undefined ? 'type' : 'transport';
   return readUsual(entry, transportOf(entry, { ...USUAL_TYPES, 'streamable-http': 'http' }, urlKey, typeKey), urlKey);
 }
 
+/** The editor is now Devin Desktop. A machine that has only the older folder still runs the older editor. */
 function userFile(host: Host): string {
   const devin = path.join(host.platform === 'win32' ? roamingData(host) : xdgConfig(host), 'devin', 'mcp_config.json');
-  return firstExisting([devin]) ?? path.join(host.home, '.codeium', 'windsurf', 'mcp_config.json');
+  const legacy = path.join(host.home, '.codeium', 'windsurf');
+  return firstExisting([devin, legacy]) === legacy ? path.join(legacy, 'mcp_config.json') : devin;
 }

@@ -53,6 +53,13 @@ export function transportOf(entry: Entry, types: Types, urlKey = 'url', typeKey 
   return transport;
 }
 
+/** The key that holds the URL, for an agent that has an older one beside `url`. */
+export function urlKeyOf(entry: Entry, older: string): string {
+  if (entry[older] === undefined) return 'url';
+  if (entry.url !== undefined && entry.url !== entry[older]) throw new Misfit(`"url" and "${older}" disagree`);
+  return older;
+}
+
 /** Reads the fields that most agents share. */
 export function readUsual(entry: Entry, transport: Transport, urlKey = 'url'): Definition {
   return transport === 'stdio'
@@ -61,10 +68,10 @@ export function readUsual(entry: Entry, transport: Transport, urlKey = 'url'): D
 }
 
 /** The inverse of `readUsual`, with a `type` when one is given. */
-export function writeUsual(definition: Definition, type?: string, urlKey = 'url'): Entry {
+export function writeUsual(definition: Definition, type?: string): Entry {
   return definition.transport === 'stdio'
     ? compact({ type, command: definition.command, args: definition.args, env: definition.env })
-    : compact({ type, [urlKey]: definition.url, headers: definition.headers });
+    : compact({ type, url: definition.url, headers: definition.headers });
 }
 
 /** The keys that a definition's own fields take up in an entry, and that extras therefore cannot. */

@@ -10,6 +10,8 @@ import { Misfit, type WayOut } from './misfit.js';
 export interface Shape extends Speaker {
   title: string;
   transports: readonly Transport[];
+  /** What to add to `--guard`, where that alone may not be enough. */
+  guardNeeds?: string;
   coreKeys?: CoreKeys;
   /** Settings that mean the same as leaving them out. */
   implied?: JsonObject;
@@ -29,9 +31,9 @@ const TRANSPORT_NAMES = { stdio: 'stdio', http: 'HTTP', sse: 'SSE', ws: 'WebSock
 
 /** Gives a provider its `encode` and `decode`, with all that they do alike for every agent. */
 export function translator(shape: Shape): Pick<Provider, 'id' | 'title' | 'encode' | 'decode'> {
-  const { id, title } = shape;
+  const { id, title, guardNeeds } = shape;
   const hints: Record<WayOut, string> = {
-    guard: `Use --guard, or leave ${id} out of --agents.`,
+    guard: `Use --guard${guardNeeds ? ` (${guardNeeds})` : ''}, or leave ${id} out of --agents.`,
     extras: `Mend extras.${id} in the lock, or leave ${id} out of --agents.`,
     rewrite: `Put a plain value or a variable in its place, or leave ${id} out of --agents.`,
   };
