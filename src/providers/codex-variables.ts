@@ -5,7 +5,7 @@ import { type Part, parseText, variableReference } from '../model/references.js'
 import type { Entry } from './provider.js';
 import { escapeLiteral, isVariableName } from './shared/dialects.js';
 import { compact, mapAt, textAt } from './shared/fields.js';
-import { describeField, Misfit } from './shared/misfit.js';
+import { describeField, Misfit, noDefaults } from './shared/misfit.js';
 
 export function lift(definition: Definition): [Definition, Entry] {
   return definition.transport === 'stdio' ? liftEnv(definition) : liftHeaders(definition);
@@ -52,7 +52,7 @@ function wholeVariable(parts: Part[], where: string): string | undefined {
   if (reference?.kind !== 'variable' && !isOwn) return undefined;
   if (parts.length > 1) throw new Misfit(`${where} joins a reference to other text, and it takes whole variables only`);
   if (reference.kind === 'native') return reference.body;
-  if (reference.fallback !== undefined) throw new Misfit(`${where} has a default, and it has no way to give one`);
+  if (reference.fallback !== undefined) throw noDefaults(where);
   return reference.name;
 }
 

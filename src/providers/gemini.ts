@@ -1,12 +1,14 @@
 import path from 'node:path';
 import type { Definition, Scope } from '../model/definition.js';
 import { isRecord } from '../model/json.js';
+import { mapParts } from '../model/references.js';
 import { isInside } from '../system/files.js';
 import { folderFrom, type Host } from '../system/host.js';
 import type { Project } from '../system/project.js';
 import type { Entry, Peek, Provider } from './provider.js';
 import { SHELL } from './shared/dialects.js';
 import { readUsual, STRAY_KEYS, transportOf, USUAL_KEYS, USUAL_TYPES, urlKeyOf, writeUsual } from './shared/fields.js';
+import { describeField, wouldExpand } from './shared/misfit.js';
 import { locator } from './shared/places.js';
 import { translator } from './shared/translator.js';
 
@@ -20,6 +22,7 @@ export const gemini: Provider = {
     implied: { trust: false },
     write: (definition) => writeUsual(definition, definition.transport === 'stdio' ? undefined : definition.transport),
     read,
+    checkDefinition,
   }),
   programs: ['gemini'],
   locate: locator({
@@ -40,6 +43,15 @@ function read(entry: Entry): Definition {
   const urlKey = urlKeyOf(entry, 'httpUrl');
   const transport = transportOf(entry, USUAL_TYPES, urlKey);
   return readUsual(entry, urlKey === 'httpUrl' ? 'http' : transport, urlKey);
+}
+
+/** In variables and headers it expands a second time, and then drops whatever stands in braces. */
+function checkDefinition(definition: Definition): void {
+  mapParts(definition, (parts, field, key) => {
+    const dropped = key !== undefined && parts.some((part) => typeof part === 'string' && /\$\{[^{}]+\}/.test(part));
+    if (dropped) throw wouldExpand(describeField(field, key));
+    return '';
+  });
 }
 
 function inFolder(host: Host, file: string): string {

@@ -50,7 +50,10 @@ export interface Provider {
   clash?(user: unknown, project: unknown): string | undefined;
   /** The list of names that turns servers off for one person in one project. */
   offList?(project: Project): KeyPath;
-  /** What a person must still do before it loads this scope's entries here. Undefined when nothing. */
+  /**
+   * What a person must still do before it loads this scope's entries here. Undefined when nothing.
+   * With `name`, an approval of that one server counts.
+   */
   awaitsTrust?(host: Host, scope: Scope, project: Project | undefined, peek: Peek, name?: string): string | undefined;
 
   /** Arguments that make its program fail unless it accepts that one entry. */

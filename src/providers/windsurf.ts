@@ -1,11 +1,15 @@
+// Windsurf is now Devin Desktop, which shares its files with the Devin CLI.
 import path from 'node:path';
-import type { Definition } from '../model/definition.js';
+import type { Definition, Scope } from '../model/definition.js';
 import type { Host } from '../system/host.js';
 import type { Entry, Provider } from './provider.js';
 import { editorDialect } from './shared/dialects.js';
 import { readUsual, STRAY_KEYS, transportOf, USUAL_KEYS, USUAL_TYPES, urlKeyOf, writeUsual } from './shared/fields.js';
 import { commonSkills, desktopApp, firstExisting, locator, roamingData, xdgConfig } from './shared/places.js';
 import { translator } from './shared/translator.js';
+
+const FILE = 'mcp_config.json';
+const TYPES = { ...USUAL_TYPES, 'streamable-http': 'http' } as const;
 
 export const windsurf: Provider = {
   ...translator({
@@ -15,28 +19,51 @@ export const windsurf: Provider = {
     dialect: editorDialect('file:[^}]+'),
     coreKeys: { ...USUAL_KEYS, always: [...USUAL_KEYS.always, 'serverUrl', 'transport'] },
     implied: { disabled: false, disabledTools: [] },
-    write: (definition) => ({ ...writeUsual(definition), ...(definition.transport === 'sse' && { transport: 'sse' }) }),
+    write,
     read,
   }),
-  programs: ['windsurf', 'devin-desktop'],
+  programs: ['windsurf', 'devin-desktop', 'devin'],
   apps: (host) => ['Windsurf', 'Devin'].flatMap((name) => desktopApp(host, name, name)),
-  locate: locator({ user: userFile, format: 'json', container: ['mcpServers'] }),
+  locate: locator({
+    user: (host) => path.join(olderFolder(host) ?? devinFolder(host), FILE),
+    project: '.devin/mcp_config.json',
+    local: '.devin/mcp_config.local.json',
+    format: 'jsonc',
+    container: ['mcpServers'],
+  }),
   directExtras: [...STRAY_KEYS, 'cwd', 'oauthClientId', 'oauthClientSecret', 'oauthResource'],
   inherits: 'few',
-  login: { steps: (name) => `In Windsurf, open the MCP settings and sign in to ${name}.` },
+  awaitsTrust,
+  login: {
+    args: (name) => ['mcp', 'login', name],
+    programs: ['devin'],
+    steps: (name) => `In Windsurf's list of MCP servers, choose Authenticate beside ${name}.`,
+  },
   needsRestart: true,
   skillsFolder: commonSkills,
 };
 
+function write(definition: Definition): Entry {
+  return { ...writeUsual(definition), ...(definition.transport === 'sse' && { transport: 'sse' }) };
+}
+
 function read(entry: Entry): Definition {
   const urlKey = urlKeyOf(entry, 'serverUrl');
   const typeKey = entry.transport === undefined ? 'type' : 'transport';
-  return readUsual(entry, transportOf(entry, { ...USUAL_TYPES, 'streamable-http': 'http' }, urlKey, typeKey), urlKey);
+  return readUsual(entry, transportOf(entry, TYPES, urlKey, typeKey), urlKey);
 }
 
-/** The editor is now Devin Desktop. A machine that has only the older folder still runs the older editor. */
-function userFile(host: Host): string {
-  const devin = path.join(host.platform === 'win32' ? roamingData(host) : xdgConfig(host), 'devin', 'mcp_config.json');
-  const legacy = path.join(host.home, '.codeium', 'windsurf');
-  return firstExisting([devin, legacy]) === legacy ? path.join(legacy, 'mcp_config.json') : devin;
+function devinFolder(host: Host): string {
+  return path.join(host.platform === 'win32' ? roamingData(host) : xdgConfig(host), 'devin');
+}
+
+/** The folder from before the renaming, on a machine that has no newer file. */
+function olderFolder(host: Host): string | undefined {
+  const older = path.join(host.home, '.codeium', 'windsurf');
+  return firstExisting([path.join(devinFolder(host), FILE), older]) === older ? older : undefined;
+}
+
+function awaitsTrust(host: Host, scope: Scope): string | undefined {
+  if (scope === 'user' || !olderFolder(host)) return undefined;
+  return "Windsurf ignores a project's .devin folder until you update it to Devin Desktop.";
 }

@@ -1,7 +1,7 @@
 import { type Definition, mapTexts, type ProviderId } from '../../model/definition.js';
 import { same } from '../../model/json.js';
 import { escapeText, type Part, parseText, passedOnIn, type Reference } from '../../model/references.js';
-import { describeField, Misfit } from './misfit.js';
+import { describeField, Misfit, noDefaults, wouldExpand } from './misfit.js';
 
 /** How a provider spells references. */
 export interface Dialect {
@@ -46,10 +46,10 @@ export function isVariableName(text: string): boolean {
   return /^[A-Za-z_]\w*$/.test(text);
 }
 
-/** Spells every text of a definition as the agent wants it. */
-export function toDialect<D extends Definition>(speaker: Speaker, definition: D): D {
+/** Spells every text as the agent wants it. `whole` is the definition before any variable was lifted out of it. */
+export function toDialect<D extends Definition>(speaker: Speaker, definition: D, whole: Definition): D {
   return mapTexts(definition, (text, field, key) =>
-    spellText(speaker, text, describeField(field, key), passedOnIn(definition, field)),
+    spellText(speaker, text, describeField(field, key), passedOnIn(whole, field)),
   );
 }
 
@@ -60,7 +60,7 @@ export function fromDialect<D extends Definition>(speaker: Speaker, definition: 
   );
 }
 
-function spellText(speaker: Speaker, text: string, where: string, passedOn: readonly string[] = []): string {
+function spellText(speaker: Speaker, text: string, where: string, passedOn: readonly string[]): string {
   if (isPlain(text)) return text;
   const meant: string[] = [];
   const spell = (part: Part): string => {
@@ -74,7 +74,7 @@ function spellText(speaker: Speaker, text: string, where: string, passedOn: read
   const found = placeholdersIn(speaker, spelled, passedOn).map(([source]) => source);
   if (same(found, meant)) return spelled;
   throw meant.every((placeholder) => found.includes(placeholder))
-    ? new Misfit(`${where} holds literal text that it would expand as a placeholder`)
+    ? wouldExpand(where)
     : new Misfit(`${where} holds a placeholder that it would not expand`, 'rewrite');
 }
 
@@ -87,7 +87,7 @@ function spellReference({ id, dialect }: Speaker, reference: Reference, where: s
   }
   if (!dialect) throw new Misfit(`${where} holds a reference, and it expands none there`);
   const fallback = reference.fallback === undefined ? '' : `:-${reference.fallback}`;
-  if (fallback && !dialect.defaults) throw new Misfit(`${where} has a default, and it has no way to give one`);
+  if (fallback && !dialect.defaults) throw noDefaults(where);
   return `${dialect.opening}${dialect.prefix}${reference.name}${fallback}}`;
 }
 

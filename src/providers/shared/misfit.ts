@@ -22,3 +22,11 @@ export function describeField(field: Field, key?: string): string {
   if (field === 'env') return `the variable ${key} in env`;
   return field === 'headers' ? `the header ${key}` : FIELD_NAMES[field];
 }
+
+export function wouldExpand(where: string): Misfit {
+  return new Misfit(`${where} holds literal text that it would expand as a placeholder`);
+}
+
+export function noDefaults(where: string): Misfit {
+  return new Misfit(`${where} has a default, and it has no way to give one`);
+}

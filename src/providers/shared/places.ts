@@ -35,17 +35,17 @@ export function desktopApp(host: Host, bundle: string, folder?: string): string[
 
 interface Files extends Pick<Location, 'format' | 'container'> {
   user(host: Host): string;
-  /** From the project root. */
+  /** These two start at the project root. */
   project?: string;
+  local?: string;
 }
 
-/** `locate` for a provider with one file for the user, and perhaps one in each project. */
-export function locator({ user, project: inProject, ...layout }: Files): Provider['locate'] {
+/** `locate` for a provider that has one file for each of its scopes, all laid out alike. */
+export function locator({ format, container, ...files }: Files): Provider['locate'] {
   return (host: Host, scope: Scope, project: Project | undefined): Location | undefined => {
-    if (scope === 'user') return { path: user(host), ...layout };
-    return scope === 'project' && project && inProject
-      ? { path: path.join(project.root, inProject), ...layout }
-      : undefined;
+    if (scope === 'user') return { path: files.user(host), format, container };
+    const file = files[scope];
+    return project && file ? { path: path.join(project.root, file), format, container } : undefined;
   };
 }
 

@@ -72,7 +72,7 @@ function encode(shape: Shape, definition: Definition): Entry {
   }
   shape.checkDefinition?.(definition);
   const [rest, lifted] = shape.lift?.(definition) ?? [definition, {}];
-  const entry = { ...shape.write(toDialect(shape, rest)), ...lifted };
+  const entry = { ...shape.write(toDialect(shape, rest, definition)), ...lifted };
   const extras = definition.extras?.[shape.id];
   if (!extras) return entry;
   const core = Object.keys(extras).find((key) => isCoreKey(shape, transport, key));
