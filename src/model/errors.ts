@@ -65,6 +65,7 @@ export function throwAll(problems: readonly Failure[]): void {
   if (distinct.length === 1) throw first;
   const lines = (texts: string[]): string => [...new Set(texts)].join('\n');
   throw new Failure(first.code, lines(distinct.map((each) => each.message)), lines(distinct.map((each) => each.hint)), {
+    ...first.details,
     problems: distinct.map(({ code, message, hint }) => ({ code, message, hint })),
   });
 }

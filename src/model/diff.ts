@@ -1,0 +1,31 @@
+import { byText, isRecord } from './json.js';
+
+const MAX_EDITS = 2000;
+
+/** Lines marked "-", "+" or " ". With `context`, longer unchanged runs are cut. */
+export async function diffText(
+  before: string | undefined,
+  after: string | undefined,
+  context = Infinity,
+): Promise<string> {
+  const [old, fresh] = [before, after].map((text) => (text ? text.trimEnd().split('\n') : [])) as [string[], string[]];
+  const parts =
+    old.length > 0 && fresh.length > 0
+      ? (await import('diff')).diffArrays(old, fresh, { maxEditLength: MAX_EDITS })
+      : undefined;
+  if (!parts) return [...old.map((line) => `- ${line}`), ...fresh.map((line) => `+ ${line}`)].join('\n');
+  return parts
+    .flatMap(({ added, removed, value }) => {
+      const lines = value.map((line) => `${added ? '+' : removed ? '-' : ' '} ${line}`);
+      const cut = !added && !removed && lines.length > 2 * context + 1;
+      return cut ? [...lines.slice(0, context), '  ...', ...lines.slice(-context)] : lines;
+    })
+    .join('\n');
+}
+
+/** Indented JSON with sorted keys, so that a diff shows changes and not order. */
+export function sortedJson(value: unknown): string | undefined {
+  const sort = (_key: string, item: unknown): unknown =>
+    isRecord(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => byText(a, b))) : item;
+  return JSON.stringify(value, sort, 2);
+}

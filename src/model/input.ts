@@ -1,0 +1,146 @@
+import type { Definition, RemoteDefinition, StdioDefinition, Transport } from './definition.js';
+import { omit, own } from './json.js';
+import { variableReference } from './references.js';
+import { usage } from './rules.js';
+
+/** A definition, or a change to one, as a person types it. */
+export interface DefinitionInput {
+  url?: string;
+  command?: string;
+  args?: string[];
+  transport?: Transport;
+  /** `K=V`, or `K` for `K=${K}`. */
+  env?: string[];
+  /** `Name: value`. */
+  headers?: string[];
+  unsetEnv?: string[];
+  unsetHeaders?: string[];
+  timeout?: number;
+  extras?: Definition['extras'];
+}
+
+export function isUrl(text: string): boolean {
+  return /^[a-z][a-z0-9+.-]*:\/\//i.test(text);
+}
+
+export function transportOf(url: string): 'http' | 'ws' {
+  return /^wss?:/i.test(url) ? 'ws' : 'http';
+}
+
+/** Splits at spaces and quotes and at nothing else: no shell is involved, and a Windows path keeps its backslashes. */
+export function splitCommand(line: string): string[] {
+  const quoted = /"([^"]*)"|'([^']*)'/g;
+  if (/["']/.test(line.replace(quoted, ''))) {
+    throw usage(
+      'The command has a quote that is never closed.',
+      'Close it, or give the command word by word after "--".',
+    );
+  }
+  return (line.match(/(?:[^\s"']+|"[^"]*"|'[^']*')+/g) ?? []).map((word) => word.replace(quoted, '$1$2'));
+}
+
+/** A URL or a command line, given as one text. */
+export function inputFromText(text: string): DefinitionInput {
+  if (isUrl(text)) return { url: text };
+  const [command = '', ...args] = splitCommand(text);
+  return { command, args };
+}
+
+/** Makes a definition from `input` alone, or changes those parts of `base` that `input` names. */
+export function buildDefinition(input: DefinitionInput, base?: Definition): Definition {
+  if (input.url !== undefined && input.command !== undefined) {
+    throw usage('A server has a URL or a command, not both.', 'Give one of them.');
+  }
+  const hosted = input.url !== undefined || (input.command === undefined && base?.transport !== 'stdio');
+  const reach = hosted
+    ? buildRemote(input, base?.transport === 'stdio' ? undefined : base)
+    : buildStdio(input, base?.transport === 'stdio' ? base : undefined);
+  const extras = { ...base?.extras };
+  for (const [id, added] of Object.entries(input.extras ?? {}) as [keyof typeof extras, object][]) {
+    extras[id] = { ...extras[id], ...added };
+  }
+  return {
+    ...reach,
+    timeout: input.timeout ?? base?.timeout,
+    extras: Object.keys(extras).length > 0 ? extras : undefined,
+  };
+}
+
+function buildRemote(input: DefinitionInput, base: RemoteDefinition | undefined): RemoteDefinition {
+  const url = input.url ?? base?.url;
+  if (url === undefined) {
+    throw usage('Say how to reach the server.', 'Give --url https://example.com/mcp, or a command after "--".');
+  }
+  if (input.transport === 'stdio' || input.args || input.env?.length || input.unsetEnv?.length) {
+    throw usage(
+      'Arguments, variables and the stdio transport belong to a command, not to a URL.',
+      "To send a value to a URL, use --header 'Name: value'.",
+    );
+  }
+  let headers = base?.headers ?? {};
+  const spellings = (name: string): string[] =>
+    Object.keys(headers).filter((key) => key.toLowerCase() === name.toLowerCase());
+  for (const name of input.unsetHeaders ?? []) headers = omit(headers, spellings(name));
+  for (const [name, value] of pairs(input.headers, parseHeader, (key) => key.toLowerCase())) {
+    headers = { ...omit(headers, spellings(name)), [name]: value };
+  }
+  const staysSse = base?.transport === 'sse' && transportOf(url) === 'http';
+  const kept = input.url === undefined || staysSse ? base?.transport : undefined;
+  return { transport: input.transport ?? kept ?? transportOf(url), url, headers };
+}
+
+function buildStdio(input: DefinitionInput, base: StdioDefinition | undefined): StdioDefinition {
+  if ((input.transport ?? 'stdio') !== 'stdio' || input.headers?.length || input.unsetHeaders?.length) {
+    throw usage(
+      'Headers and the http, sse and ws transports belong to a URL, not to a command.',
+      'Give a whole URL, such as https://example.com/mcp; or pass values to the command with --env.',
+    );
+  }
+  if (/^\w+=/.test(input.command ?? '')) {
+    throw usage(
+      'The command starts with a variable, which only a shell would understand.',
+      'Give it as --env NAME=value.',
+    );
+  }
+  if (/^[^\s/\\]+\s/.test(input.command ?? '')) {
+    throw usage(
+      'The program and its arguments are in one word.',
+      'Give each argument as a word of its own, or with --arg.',
+    );
+  }
+  const env = {
+    ...omit(base?.env ?? {}, input.unsetEnv ?? []),
+    ...Object.fromEntries(pairs(input.env, parseVariable)),
+  };
+  return {
+    transport: 'stdio',
+    command: input.command ?? base?.command ?? '',
+    args: input.args ?? base?.args ?? [],
+    env,
+  };
+}
+
+type Pair = [name: string, value: string];
+
+function pairs(
+  texts: readonly string[] = [],
+  parse: (text: string) => Pair,
+  fold = (name: string): string => name,
+): Pair[] {
+  const parsed = texts.map(parse);
+  const last = Object.fromEntries(parsed.map(([name, value]) => [fold(name), value]));
+  const repeated = parsed.find(([name, value]) => own(last, fold(name)) !== value);
+  if (repeated) throw usage(`${repeated[0]} is given twice, with different values.`, 'Give it once.');
+  return parsed;
+}
+
+function parseVariable(text: string): Pair {
+  const at = text.indexOf('=');
+  return at < 0 ? [text, variableReference(text)] : [text.slice(0, at), text.slice(at + 1)];
+}
+
+function parseHeader(text: string): Pair {
+  const at = text.indexOf(':');
+  if (at < 1) throw usage('A header has no name, or no colon after it.', "Write it as --header 'Name: value'.");
+  return [text.slice(0, at).trim(), text.slice(at + 1).trim()];
+}

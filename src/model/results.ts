@@ -1,0 +1,200 @@
+// What `--json` prints. The code takes its types from here, and the published schemas are generated from it.
+import * as v from 'valibot';
+import { PROVIDER_IDS, ROUTES, SCOPES, TRANSPORTS } from './definition.js';
+import { EXIT_CODES } from './errors.js';
+
+const strings = v.array(v.string());
+const text = v.optional(v.string());
+const anyObject = v.record(v.string(), v.unknown());
+const provider = v.picklist(PROVIDER_IDS);
+const scope = v.picklist(SCOPES);
+const named = { name: v.string(), scope };
+const verb = v.picklist(['add', 'update', 'remove']);
+
+const FILE_STATES = ['clean', 'missing', 'drifted', 'outdated', 'unmanaged', 'malformed', 'absent'] as const;
+export type FileState = (typeof FILE_STATES)[number];
+const serverState = v.picklist(['off', 'needs-attention', 'active', 'available']);
+export type ServerState = v.InferOutput<typeof serverState>;
+
+const problem = v.object({ code: v.picklist(Object.keys(EXIT_CODES)), message: v.string(), hint: v.string() });
+export type Problem = v.InferOutput<typeof problem>;
+
+const step = v.object({ argv: strings, why: v.string(), needsPerson: v.boolean() });
+export type Step = v.InferOutput<typeof step>;
+
+const action = v.object({
+  server: v.string(),
+  scope,
+  provider,
+  action: v.picklist([...verb.options, 'adopt', 'release']),
+  path: v.string(),
+  diff: text,
+});
+export type Action = v.InferOutput<typeof action>;
+
+/** A change to what we keep ourselves: a lock, consent, an approval, a secret or a skill. */
+const record = v.object({
+  ...named,
+  kind: v.picklist(['lock', 'consent', 'approval', 'secret', 'skill']),
+  action: verb,
+  detail: v.string(),
+  diff: text,
+});
+export type RecordChange = v.InferOutput<typeof record>;
+
+const verification = v.object({ provider, result: v.picklist(['accepted', 'not-checked']), why: text });
+export type Verification = v.InferOutput<typeof verification>;
+
+const change = v.object({
+  dryRun: v.boolean(),
+  changed: v.boolean(),
+  state: v.optional(serverState),
+  actions: v.array(action),
+  records: v.array(record),
+  next: v.array(step),
+  notes: strings,
+  restart: v.array(provider),
+  skipped: v.array(v.object({ ...named, ...problem.entries })),
+  verified: v.optional(v.array(verification)),
+  recovered: text,
+});
+export type ChangeResult = v.InferOutput<typeof change>;
+
+const cell = v.object({
+  state: v.picklist([...FILE_STATES, 'unavailable']),
+  config: v.optional(v.picklist(FILE_STATES)),
+  path: v.string(),
+  target: v.boolean(),
+  differences: v.optional(strings),
+  detail: text,
+  hiddenBy: v.optional(scope),
+});
+export type Cell = v.InferOutput<typeof cell>;
+
+const row = v.object({
+  ...named,
+  managed: v.boolean(),
+  state: v.optional(serverState),
+  kind: v.optional(v.picklist(['local', 'hosted'])),
+  transport: v.optional(v.picklist(TRANSPORTS)),
+  route: v.optional(v.picklist(ROUTES)),
+  targets: v.optional(v.array(provider)),
+  offHere: v.optional(v.boolean()),
+  providers: v.record(provider, cell),
+  next: v.array(step),
+});
+export type Row = v.InferOutput<typeof row>;
+
+const unfinished = v.object({ command: v.string(), startedAt: text, path: v.string() });
+export type Unfinished = v.InferOutput<typeof unfinished>;
+
+const status = v.object({
+  servers: v.array(row),
+  malformed: v.array(v.object({ provider, scope, path: v.string(), message: v.string() })),
+  unfinished: v.optional(unfinished),
+  /** How many things `--check` would fail on. */
+  findings: v.number(),
+});
+export type StatusResult = v.InferOutput<typeof status>;
+
+const changes = v.object({ added: strings, changed: strings, removed: strings, unchanged: strings });
+
+const summary = v.object({
+  ...v.required(v.omit(row, ['providers', 'next', 'offHere'])).entries,
+  definition: anyObject,
+  addedAt: v.string(),
+});
+export type Summary = v.InferOutput<typeof summary>;
+
+const get = v.object({
+  server: v.object({
+    ...summary.entries,
+    ...v.pick(row, ['providers', 'next']).entries,
+    consent: v.boolean(),
+    approval: v.optional(v.object({ catalogue: v.string(), tools: strings, approvedAt: v.string() })),
+    candidate: text,
+    changes: v.optional(changes),
+  }),
+});
+export type GetResult = v.InferOutput<typeof get>;
+
+const discovered = v.object({
+  ...named,
+  provider,
+  path: v.string(),
+  definition: v.optional(anyObject),
+  secrets: strings,
+  problem: text,
+});
+export type Discovered = v.InferOutput<typeof discovered>;
+const discover = v.object({ servers: v.array(discovered), malformed: status.entries.malformed });
+export type DiscoverResult = v.InferOutput<typeof discover>;
+
+const probe = v.object({
+  ...named,
+  candidate: v.string(),
+  instructions: text,
+  tools: v.array(anyObject),
+  changes: v.nullable(changes),
+  /** Whether it differs from the approved catalogue, in its tools or its instructions. */
+  differs: v.boolean(),
+  instructionsDiff: text,
+  toolDiffs: v.array(v.object({ name: v.string(), diff: v.string() })),
+  notes: strings,
+  next: v.array(step),
+});
+export type TestResult = v.InferOutput<typeof probe>;
+const testAll = v.object({ servers: v.array(v.union([probe, v.object({ ...named, error: problem })])) });
+export type TestAllResult = v.InferOutput<typeof testAll>;
+
+const history = v.object({
+  changes: v.array(
+    v.object({ at: v.string(), command: v.string(), servers: v.array(v.object({ ...named, action: verb })) }),
+  ),
+});
+export type HistoryResult = v.InferOutput<typeof history>;
+
+const secrets = v.object({
+  secrets: v.array(v.object({ ...named, id: v.string(), state: v.picklist(['set', 'missing', 'stale', 'unused']) })),
+});
+export type SecretsResult = v.InferOutput<typeof secrets>;
+
+const login = v.object({
+  logins: v.array(v.object({ provider, result: v.picklist(['done', 'failed', 'manual']), detail: v.string() })),
+  next: v.array(step),
+});
+export type LoginResult = v.InferOutput<typeof login>;
+
+const finding = v.object({
+  check: v.string(),
+  severity: v.picklist(['error', 'warning']),
+  message: v.string(),
+  fix: v.string(),
+  server: text,
+  scope: v.optional(scope),
+  provider: v.optional(provider),
+  path: text,
+});
+export type Finding = v.InferOutput<typeof finding>;
+const doctor = v.object({
+  findings: v.array(finding),
+  notChecked: v.array(v.object({ what: v.string(), why: v.string() })),
+});
+export type DoctorResult = v.InferOutput<typeof doctor>;
+
+/** Each kind of result, without the `schemaVersion` and `ok` that all of them carry. */
+export const RESULT_SCHEMAS = {
+  error: v.object({ error: problem, problems: v.optional(v.array(problem)), ...v.partial(change).entries }),
+  change,
+  status,
+  list: v.object({ servers: v.array(summary) }),
+  get,
+  discover,
+  test: probe,
+  'test-all': testAll,
+  call: v.object({ result: anyObject }),
+  history,
+  secrets,
+  login,
+  doctor,
+};

@@ -1,0 +1,121 @@
+import { type Definition, mapTexts, type RemoteDefinition, type Server } from './definition.js';
+import { Failure } from './errors.js';
+import { parseText, variableReference } from './references.js';
+import { describeSecret, findSecrets, type Secret } from './secrets.js';
+
+const NEW_NAME = /^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$/;
+/** Wider than a new name, so that an imported entry can keep its own. */
+export const STORED_NAME = /^(?!__proto__$|.*\.\.)[\w@][\w .:@/-]{0,199}$/;
+
+export function checkNewName(name: string): void {
+  if (NEW_NAME.test(name)) return;
+  // The name is not repeated: it may be a URL or a token in the wrong place.
+  throw usage(
+    'That is not a valid server name.',
+    'Use up to 64 letters, digits, "_" and "-", starting with a letter or digit. The name comes first: agents-pack mcp add docs https://example.com/mcp',
+  );
+}
+
+export function usage(message: string, hint: string): Failure {
+  return new Failure('USAGE', message, hint);
+}
+
+/** The rules for every definition that we save, write or start, whether it came from flags, a file or a lock. */
+export function checkServer(
+  name: string,
+  { definition, plain, allowInsecure }: Pick<Server, 'definition' | 'plain' | 'allowInsecure'>,
+): void {
+  checkTexts(name, definition);
+  if (definition.transport !== 'stdio') checkUrl(name, definition, allowInsecure);
+  const [secret] = findSecrets(definition, plain);
+  if (!secret) return;
+  const reference = variableReference(variableFor(name, secret));
+  throw new Failure(
+    'USAGE',
+    `${name} has a literal credential in its ${describeSecret(secret)}.`,
+    `Write ${reference} in its place, in single quotes, and set that variable; or write \${input:${inputFor(secret)}} to keep it in the OS keyring. If it is no secret, add --plain ${secret.name}.`,
+    { literalSecret: secret.name },
+  );
+}
+
+function checkTexts(name: string, definition: Definition): void {
+  if (definition.transport === 'stdio' && !definition.command.trim()) {
+    throw usage(`${name} has an empty command.`, 'Give the program to run, as in --command npx.');
+  }
+  const headers = new Set<string>();
+  mapTexts(definition, (text, field, key = '') => {
+    if (field === 'env' && !/^[A-Za-z_][\w.-]*$/.test(key)) {
+      throw usage(`${name} has a variable with an invalid name.`, 'Write it as --env NAME=value.');
+    }
+    if (field === 'headers') {
+      if (!/^[\w!#$%&'*+.^`|~-]+$/.test(key) || headers.has(key.toLowerCase())) {
+        throw usage(`${name} has an invalid or repeated header name.`, "Give each once, as --header 'Name: value'.");
+      }
+      if (/[^\t -~]/.test(text)) {
+        throw usage(
+          `Header ${key} of ${name} has a line break or non-ASCII text.`,
+          'HTTP cannot carry that. Remove it.',
+        );
+      }
+      headers.add(key.toLowerCase());
+    }
+    if (text.includes('\0')) throw usage(`${name} has a NUL character in its ${field}.`, 'Remove it.');
+    const foreign = /(?<!\$)\$\{env:(\w+)\}/.exec(text)?.[1];
+    if (foreign) {
+      throw usage(`${name} uses one agent's own spelling of a variable.`, `Write ${variableReference(foreign)}.`);
+    }
+    return text;
+  });
+}
+
+export function checkUrl(
+  name: string,
+  { url, transport }: Pick<RemoteDefinition, 'url' | 'transport'>,
+  allowInsecure: boolean,
+): void {
+  const parts = parseText(url).map((part) =>
+    typeof part === 'string' || part.kind !== 'variable' ? part : (part.fallback ?? part),
+  );
+  // A URL that starts with a reference is checked once that is resolved.
+  if (parts.length > 0 && typeof parts[0] !== 'string') return;
+  const sample = parts.map((part) => (typeof part === 'string' ? part : '1')).join('');
+  const parsed = /^(?:https?|wss?):\/\/[^\s\\/][^\s\\]*$/i.test(sample) && URL.canParse(sample) && new URL(sample);
+  if (!parsed || /[^!-~\u00a1-\uffff]/.test(sample)) {
+    throw usage(`The URL of ${name} is not valid.`, 'Give a whole https:// or wss:// URL, without spaces.');
+  }
+  if (parsed.username || parsed.password) {
+    throw usage(
+      `The URL of ${name} holds credentials.`,
+      "Take them out, and send them as --header 'Authorization: Bearer ${TOKEN}'.",
+    );
+  }
+  if (parsed.protocol.startsWith('ws') !== (transport === 'ws')) {
+    throw usage(
+      `The URL of ${name} does not fit the ${transport} transport.`,
+      'Use ws for wss:// URLs, and http or sse for https://.',
+    );
+  }
+  if (isInsecure(parsed) && !allowInsecure) {
+    throw usage(`The URL of ${name} is not encrypted.`, 'Use https:// or wss://, or add --allow-insecure.');
+  }
+}
+
+export function isInsecure({ protocol, hostname }: URL): boolean {
+  const loopback = /^(?:(?:.+\.)?localhost|127(?:\.\d+){3}|\[::1\])$/.test(hostname);
+  return (protocol === 'http:' || protocol === 'ws:') && !loopback;
+}
+
+/** The variable that we suggest for a secret. */
+export function variableFor(server: string, { name, keyPath }: Secret): string {
+  if (keyPath[0] === 'env' && keyPath[1] === name) return name;
+  const what = /^authorization$/i.test(name) ? 'token' : name.replace(/^x-/i, '');
+  return `${server}_${what}`
+    .replace(/\W+/g, '_')
+    .replace(/^(?=\d)/, '_')
+    .toUpperCase();
+}
+
+/** The keyring id that we suggest for a secret. */
+export function inputFor({ name }: Secret): string {
+  return name.toLowerCase().replace(/[^a-z0-9]+/g, '-');
+}
