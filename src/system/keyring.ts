@@ -1,0 +1,33 @@
+import type { Entry } from '@napi-rs/keyring';
+import { Failure, messageOf } from '../model/errors.js';
+
+const SERVICE = 'agents-pack';
+
+async function withEntry<T>(account: string, use: (entry: Entry) => T): Promise<T> {
+  try {
+    const keyring = await import('@napi-rs/keyring');
+    // Without this the library falls back to the kernel's keyring, which a restart empties.
+    return use(new keyring.Entry(SERVICE, account, { linux: { store: 'secret-service' } }));
+  } catch (error) {
+    throw new Failure(
+      'KEYRING_UNAVAILABLE',
+      `There is no lasting OS keyring here, or it is locked (${messageOf(error).split('\n')[0]}).`,
+      'Unlock it, or refer to the secret as ${VAR} or ${file:PATH} in place of ${input:id}.',
+    );
+  }
+}
+
+export function readSecret(account: string): Promise<string | null> {
+  return withEntry(account, (entry) => entry.getPassword());
+}
+
+export function writeSecret(account: string, value: string): Promise<void> {
+  return withEntry(account, (entry) => entry.setPassword(value));
+}
+
+/** Gives how many could not be deleted. */
+export async function deleteSecrets(accounts: readonly string[]): Promise<number> {
+  let left = 0;
+  for (const account of accounts) await withEntry(account, (entry) => entry.deletePassword()).catch(() => left++);
+  return left;
+}

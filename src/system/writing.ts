@@ -1,0 +1,123 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { systemCode } from '../model/errors.js';
+import { describeSystemError, inspectFile } from './files.js';
+
+export interface Owner {
+  uid: number;
+  gid: number;
+}
+
+/** The folders above a file that do not exist yet, outermost first. */
+export function missingFolders(file: string): string[] {
+  const folder = path.dirname(file);
+  return folder === file || inspectFile(folder) ? [] : [...missingFolders(folder), folder];
+}
+
+/** Under sudo, what we create belongs to the owner of its folder, not to root. */
+export function heirOf(file: string): Owner | undefined {
+  if (process.geteuid?.() !== 0) return undefined;
+  const { uid, gid } = fs.statSync(path.dirname(file));
+  return uid === 0 ? undefined : { uid, gid };
+}
+
+export function makeFoldersFor(file: string, isPrivate: boolean): void {
+  for (const folder of missingFolders(file)) {
+    fs.mkdirSync(folder, { recursive: true, mode: isPrivate ? 0o700 : 0o777 });
+    const heir = heirOf(folder);
+    if (heir) fs.chownSync(folder, heir.uid, heir.gid);
+  }
+}
+
+/** Writes a new file, with the mode and owner of `like` if there is one. It is not synced. */
+export function createFile(file: string, bytes: Uint8Array | string, isPrivate: boolean, like?: fs.Stats): void {
+  const descriptor = fs.openSync(file, 'wx', isPrivate || like ? 0o600 : 0o666);
+  try {
+    const owner = like ?? heirOf(file);
+    if (owner && process.geteuid) fs.fchownSync(descriptor, owner.uid, owner.gid);
+    if (like) fs.fchmodSync(descriptor, like.mode & 0o7777);
+    fs.writeFileSync(descriptor, bytes);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+/** Never truncates first, so that every byte is at all times the old one or the new one. */
+export function overwriteFile(file: string, bytes: Uint8Array): void {
+  const descriptor = fs.openSync(file, 'r+');
+  try {
+    fs.writeFileSync(descriptor, bytes);
+    fs.ftruncateSync(descriptor, bytes.length);
+    fs.fsyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+/** Makes files and folders durable, all at once, so that the disk commits them together. */
+export async function syncAll(paths: Iterable<string>): Promise<void> {
+  const windows = process.platform === 'win32';
+  const sync = (target: string): Promise<void> =>
+    new Promise((resolve, reject) => {
+      // Windows cannot sync a folder, and syncs a file only when it is open for writing.
+      if (windows && fs.statSync(target).isDirectory()) return resolve();
+      const descriptor = fs.openSync(target, windows ? 'r+' : 'r');
+      fs.fsync(descriptor, (error) => {
+        fs.closeSync(descriptor);
+        // Some network file systems have no way to sync a folder.
+        if (error && error.code !== 'EINVAL' && error.code !== 'ENOTSUP') reject(error);
+        else resolve();
+      });
+    });
+  const all = [...new Set(paths)];
+  // In batches, to stay under the limit on open files.
+  while (all.length > 0) await Promise.all(all.splice(0, 64).map(sync));
+}
+
+export function removeFile(file: string): void {
+  try {
+    // A read-only file system refuses even for a file that is not there.
+    if (inspectFile(file, fs.lstatSync)) fs.unlinkSync(file);
+  } catch (error) {
+    if (systemCode(error) !== 'ENOENT') throw error;
+  }
+}
+
+/** A folder that is gone, or holds something, is left alone. */
+export function removeFolderIfEmpty(folder: string): void {
+  try {
+    fs.rmdirSync(folder);
+  } catch (error) {
+    if (!systemCode(error)) throw error;
+  }
+}
+
+function whyDenied(target: string, stat: fs.Stats): string | undefined {
+  // Root may write anything, but a person who took the permission away meant it.
+  if (!(stat.mode & 0o222)) return 'it is read-only';
+  try {
+    fs.accessSync(target, fs.constants.W_OK);
+    return undefined;
+  } catch (error) {
+    return describeSystemError(error);
+  }
+}
+
+export function whyReadOnly(file: string): string | undefined {
+  const stat = inspectFile(file);
+  if (stat) return whyDenied(file, stat);
+  const folder = path.dirname(missingFolders(file)[0] ?? file);
+  const above = fs.statSync(folder);
+  const cause = above.isDirectory() ? whyDenied(folder, above) : 'it is not a folder';
+  return cause && `it belongs in ${folder}, but ${cause}`;
+}
+
+/** Whether a rename would split the file from its other names, or could not keep its owner. */
+export function needsInPlace(file: string): boolean {
+  const stat = inspectFile(file);
+  if (!stat) return false;
+  const user = process.geteuid?.();
+  const foreign = !!user && (stat.uid !== user || !process.getgroups?.().includes(stat.gid));
+  const folder = path.dirname(file);
+  return stat.nlink > 1 || foreign || whyDenied(folder, fs.statSync(folder)) !== undefined;
+}

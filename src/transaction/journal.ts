@@ -1,0 +1,137 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Format } from '../documents/document.js';
+import { digest, digestBytes } from '../model/digest.js';
+import { Failure } from '../model/errors.js';
+import { isRecord, type KeyPath } from '../model/json.js';
+import { listFolder, readBytes, rehome } from '../system/files.js';
+import { createFile, heirOf, makeFoldersFor, removeFile, removeFolderIfEmpty } from '../system/writing.js';
+
+const VERSION = 1;
+
+/** One file of an operation. Contents appear as digests only; a null digest means no file. */
+export interface FileRecord {
+  path: string;
+  before: string | null;
+  after: string | null;
+  /** It is overwritten rather than replaced, so a crash can leave it torn. */
+  inPlace: boolean;
+  /** Folders that the operation made for it. */
+  folders: string[];
+  isPrivate: boolean;
+  lockedAs?: string;
+  entries?: { format: Format; sorted?: boolean; written: { keyPath: KeyPath; digest: string }[] };
+}
+
+export interface Operation {
+  id: string;
+  command: string;
+  startedAt: string;
+  home: string;
+  files: FileRecord[];
+  /** Keyring accounts: `added` go on a rollback, `dropped` after the commit. */
+  secrets: { added: string[]; dropped: string[] };
+}
+
+export function digestOf(bytes: Buffer | undefined): string | null {
+  return bytes ? digestBytes(bytes) : null;
+}
+
+/** The record of the operation under way, and its snapshots. The commit mark is the record's new name. */
+export class Journal {
+  readonly folder: string;
+  readonly #open: string;
+  readonly #committed: string;
+
+  constructor(
+    readonly machineFolder: string,
+    readonly home: string,
+  ) {
+    this.folder = path.join(machineFolder, 'operation');
+    this.#open = path.join(this.folder, 'journal.json');
+    this.#committed = path.join(this.folder, 'committed.json');
+  }
+
+  isEmpty(): boolean {
+    return listFolder(this.folder).length === 0;
+  }
+
+  isCommitted(): boolean {
+    return fs.existsSync(this.#committed);
+  }
+
+  read(): Operation | undefined {
+    const file = this.isCommitted() ? this.#committed : this.#open;
+    const bytes = readBytes(file);
+    if (!bytes) return undefined;
+    let stored: unknown;
+    try {
+      stored = JSON.parse(bytes.toString());
+    } catch {
+      throw this.damaged(file);
+    }
+    if (!isRecord(stored)) throw this.damaged(file);
+    if (Number(stored.schemaVersion) > VERSION) {
+      throw new Failure('UNSUPPORTED', `${file} was written by a newer version.`, 'Upgrade agents-pack.');
+    }
+    if (stored.checksum !== digest(stored.operation)) throw this.damaged(file);
+    const operation = stored.operation as Operation;
+    const here = (each: string): string => rehome(each, operation.home, this.home);
+    const files = operation.files.map((record) => ({
+      ...record,
+      path: here(record.path),
+      folders: record.folders.map(here),
+      lockedAs: record.lockedAs && here(record.lockedAs),
+    }));
+    return { ...operation, home: this.home, files };
+  }
+
+  async write(operation: Operation): Promise<void> {
+    const { default: writeFileAtomic } = await import('write-file-atomic');
+    makeFoldersFor(this.#open, true);
+    const text = JSON.stringify({ schemaVersion: VERSION, checksum: digest(operation), operation }, null, 2);
+    writeFileAtomic.sync(this.#open, text, { mode: 0o600, chown: heirOf(this.#open) });
+  }
+
+  /** Keeps a copy of a file's bytes, and gives its path for the caller to sync. */
+  snapshot(name: string, bytes: Buffer): string {
+    const file = this.#snapshotPath(name);
+    makeFoldersFor(file, true);
+    // A copy that the journal already relies on must not be caught half written.
+    if (!readBytes(file)?.equals(bytes)) {
+      removeFile(file);
+      createFile(file, bytes, true);
+    }
+    return file;
+  }
+
+  readSnapshot(name: string | null): Buffer | undefined {
+    if (name === null) return undefined;
+    const bytes = readBytes(this.#snapshotPath(name));
+    if (digestOf(bytes) !== name) throw this.damaged(this.#snapshotPath(name));
+    return bytes;
+  }
+
+  commit(): void {
+    fs.renameSync(this.#open, this.#committed);
+  }
+
+  /** The open record goes first: without its snapshots it would read as damaged. */
+  discard(): void {
+    removeFile(this.#open);
+    for (const name of listFolder(this.folder)) removeFile(path.join(this.folder, name));
+    removeFolderIfEmpty(this.folder);
+  }
+
+  damaged(file: string): Failure {
+    return new Failure(
+      'RECOVERY_FAILED',
+      `An interrupted operation cannot be reversed, because ${file} is damaged or missing. Nothing was touched.`,
+      `Move ${this.folder} aside (it holds copies of your files from before), then see what to mend with: agents-pack mcp status`,
+    );
+  }
+
+  #snapshotPath(name: string): string {
+    return path.join(this.folder, `${name}.snapshot`);
+  }
+}

@@ -1,0 +1,92 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { digest } from '../model/digest.js';
+import { systemCode } from '../model/errors.js';
+import { inspectFile, readBytes, sameBytes } from '../system/files.js';
+import {
+  createFile,
+  makeFoldersFor,
+  missingFolders,
+  needsInPlace,
+  overwriteFile,
+  removeFile,
+} from '../system/writing.js';
+import type { FileEdit } from './edit.js';
+import { digestOf, type FileRecord, type Journal } from './journal.js';
+
+/** How often a file may change under our hands before we give up. */
+export const MAX_TRIES = 8;
+
+export function recordOf(edit: FileEdit, earlier?: FileRecord): FileRecord {
+  const { entries } = edit;
+  return {
+    path: edit.path,
+    before: digestOf(edit.before),
+    after: digestOf(edit.after),
+    inPlace: earlier?.inPlace || (edit.after !== undefined && needsInPlace(edit.path)),
+    folders: earlier?.folders ?? missingFolders(edit.path),
+    isPrivate: edit.isPrivate,
+    lockedAs: edit.lockedAs,
+    entries: entries && {
+      format: entries.format,
+      sorted: entries.sorted,
+      written: entries.edits.map(({ keyPath, value }) => ({ keyPath, digest: digest(value) })),
+    },
+  };
+}
+
+/** Named for the operation, so that recovery deletes this file and no other. */
+export function stagedPath(id: string, record: FileRecord): string {
+  return path.join(path.dirname(record.path), `.${path.basename(record.path)}.agents-pack-${id}`);
+}
+
+/** Keeps what a reversal needs. Only a torn file has to be compared with its new bytes. Gives the paths to sync. */
+export function takeSnapshots(
+  journal: Journal,
+  record: FileRecord,
+  before: Buffer | undefined,
+  after: Buffer | undefined,
+): string[] {
+  return [
+    ...(before && record.before ? [journal.snapshot(record.before, before)] : []),
+    ...(after && record.after && record.inPlace ? [journal.snapshot(record.after, after)] : []),
+  ];
+}
+
+/** Writes the new bytes beside the file, where a full disk harms nothing. Gives the paths to sync. */
+export function stage(id: string, record: FileRecord, bytes: Buffer | undefined): string[] {
+  const staged = stagedPath(id, record);
+  removeFile(staged);
+  if (!bytes || record.inPlace) return [];
+  makeFoldersFor(staged, record.isPrivate);
+  createFile(staged, bytes, record.isPrivate, inspectFile(record.path));
+  return [staged];
+}
+
+/** Puts the staged bytes in place, unless the file has `moved` from `expected` or is `mounted` and cannot be replaced. */
+export function swap(
+  id: string,
+  record: FileRecord,
+  expected: Buffer | undefined,
+  bytes: Buffer | undefined,
+): 'done' | 'moved' | 'mounted' {
+  if (!sameBytes(readBytes(record.path), expected)) return 'moved';
+  if (!bytes) {
+    removeFile(record.path);
+  } else if (record.inPlace) {
+    overwriteFile(record.path, bytes);
+  } else {
+    try {
+      fs.renameSync(stagedPath(id, record), record.path);
+    } catch (error) {
+      if (!expected || (systemCode(error) !== 'EBUSY' && systemCode(error) !== 'EXDEV')) throw error;
+      return 'mounted';
+    }
+  }
+  return 'done';
+}
+
+/** The folders whose listing a record changes. */
+export function foldersOf(record: FileRecord): string[] {
+  return record.inPlace ? [] : [...record.folders, record.path].map((each) => path.dirname(each));
+}
