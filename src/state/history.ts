@@ -1,0 +1,64 @@
+import path from 'node:path';
+import * as v from 'valibot';
+import { PROVIDER_IDS, SCOPES } from '../model/definition.js';
+import type { Host } from '../system/host.js';
+import type { Draft } from '../transaction/draft.js';
+import { LockedServerSchema } from './lock.js';
+import { machineFolder } from './store.js';
+import { readStored, storedText } from './stored.js';
+
+const KEPT = 20;
+
+const ServerChangeSchema = v.object({
+  name: v.string(),
+  scope: v.picklist(SCOPES),
+  before: v.optional(LockedServerSchema),
+  after: v.optional(LockedServerSchema),
+  /** Providers whose entries were there before we owned them. */
+  adopted: v.optional(v.array(v.picklist(PROVIDER_IDS))),
+});
+export type ServerChange = v.InferInput<typeof ServerChangeSchema>;
+
+const ChangeSchema = v.object({
+  at: v.string(),
+  command: v.string(),
+  /** The project whose lock changed, if one did. */
+  root: v.optional(v.string()),
+  servers: v.array(ServerChangeSchema),
+});
+export type Change = v.InferInput<typeof ChangeSchema>;
+
+const HistorySchema = v.object({ changes: v.array(ChangeSchema) });
+
+/** The last changes to the user's lock and to each project's, newest first, as definitions only. */
+export class History {
+  readonly #path: string;
+  #changes: Change[];
+
+  constructor(
+    private readonly draft: Draft,
+    host: Host,
+  ) {
+    this.#path = path.join(machineFolder(host), 'history.json');
+    this.#changes = readStored(draft, this.#path, HistorySchema, 'only undo needs it')?.changes ?? [];
+  }
+
+  /** `applies` says whether a change was made to a lock that applies here. */
+  recent(applies: (change: Change) => boolean): Change[] {
+    return this.#changes.filter(applies).slice(0, KEPT);
+  }
+
+  add(change: Change): void {
+    const expired = this.#changes.filter(({ root }) => root === change.root).slice(KEPT - 1);
+    this.#save([change, ...this.#changes.filter((each) => !expired.includes(each))]);
+  }
+
+  remove(change: Change): void {
+    this.#save(this.#changes.filter((each) => each !== change));
+  }
+
+  #save(changes: Change[]): void {
+    this.#changes = changes;
+    this.draft.write(this.#path, () => storedText({ changes }));
+  }
+}

@@ -1,0 +1,83 @@
+import * as v from 'valibot';
+import { PROVIDER_IDS } from '../model/definition.js';
+import { rehome } from '../system/files.js';
+import type { Draft } from '../transaction/draft.js';
+import { readStored, storedText } from './stored.js';
+
+const ReceiptSchema = v.object({
+  provider: v.picklist(PROVIDER_IDS),
+  path: v.string(),
+  container: v.array(v.string()),
+  digest: v.string(),
+  lockedAs: v.optional(v.string()),
+});
+export type Receipt = v.InferInput<typeof ReceiptSchema>;
+
+const ConsentSchema = v.object({
+  /** Of the definition and its route. */
+  digest: v.string(),
+  /** Redacted, and kept only to show what a later definition changes. */
+  accepted: v.unknown(),
+  folder: v.string(),
+  searchPath: v.string(),
+  at: v.string(),
+});
+export type Consent = v.InferInput<typeof ConsentSchema>;
+
+/** `binding` is the command or origin that the secret was given for. */
+const SecretSchema = v.object({ id: v.string(), account: v.string(), binding: v.string() });
+export type KeptSecret = v.InferInput<typeof SecretSchema>;
+
+const PageSchema = v.object({
+  name: v.string(),
+  receipts: v.optional(v.array(ReceiptSchema)),
+  consent: v.optional(ConsentSchema),
+  secrets: v.optional(v.array(SecretSchema)),
+  /** Local scope only: a wider server of this name is off for this person in this project. */
+  offHere: v.optional(v.boolean()),
+});
+export type Page = v.InferInput<typeof PageSchema>;
+
+const LedgerSchema = v.object({ home: v.string(), root: v.optional(v.string()), servers: v.array(PageSchema) });
+
+/** What this machine knows about the servers of one lock: a page for each. */
+export class Ledger {
+  readonly #pages = new Map<string, Page>();
+
+  constructor(
+    private readonly draft: Draft,
+    readonly path: string,
+    private readonly about: { home: string; root?: string },
+  ) {
+    const stored = readStored(draft, path, LedgerSchema, 'consent and secrets must then be given again');
+    const here = (file: string): string => rehome(file, stored?.home ?? about.home, about.home);
+    for (const page of stored?.servers ?? []) {
+      const receipts = page.receipts?.map((each) => ({
+        ...each,
+        path: here(each.path),
+        lockedAs: each.lockedAs && here(each.lockedAs),
+      }));
+      const consent = page.consent && { ...page.consent, folder: here(page.consent.folder) };
+      this.#pages.set(page.name, { ...page, receipts, consent });
+    }
+  }
+
+  pages(): Page[] {
+    return [...this.#pages.values()];
+  }
+
+  get(name: string): Page {
+    return this.#pages.get(name) ?? { name };
+  }
+
+  update(name: string, change: Omit<Page, 'name'>): void {
+    const kept = Object.entries({ ...this.get(name), ...change }).filter(([, value]) =>
+      Array.isArray(value) ? value.length > 0 : value,
+    );
+    if (kept.length > 1) this.#pages.set(name, Object.fromEntries(kept) as Page);
+    else this.#pages.delete(name);
+    this.draft.write(this.path, () =>
+      this.#pages.size > 0 ? storedText({ ...this.about, servers: this.pages() }) : undefined,
+    );
+  }
+}
