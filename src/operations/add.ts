@@ -1,0 +1,86 @@
+import { type Definition, inProviderOrder, type Route, type Scope, type Server } from '../model/definition.js';
+import { Failure } from '../model/errors.js';
+import { differences } from '../model/json.js';
+import { needsGuard } from '../model/references.js';
+import { checkNewName, checkServer } from '../model/rules.js';
+import { commandFor } from '../model/steps.js';
+import { inWords } from '../model/text.js';
+import { hasConsent } from '../state/trust.js';
+import type { Host } from '../system/host.js';
+import type { Query } from './lookup.js';
+import { type Moved, moveSecrets } from './move-secrets.js';
+import type { Change } from './plan.js';
+import { planIntents } from './planner.js';
+import { defaultTargets, parseAgents, type TargetOptions } from './targets.js';
+import { planVerification } from './verify.js';
+
+/** What `add` and `update` share. */
+export interface ServerOptions extends Query, TargetOptions {
+  route?: Route;
+  plain?: string[];
+  allowInsecure?: boolean;
+  secrets?: ReadonlyMap<string, string>;
+  /** Move literal credentials into the keyring, rather than refuse them. */
+  toKeyring?: boolean;
+  verify?: boolean;
+}
+
+export function defaultRoute(definition: Definition, scope: Scope): Route {
+  // Colleagues may not have agents-pack, so a project's command runs without the guard.
+  return needsGuard(definition) || (definition.transport === 'stdio' && scope !== 'project') ? 'guarded' : 'direct';
+}
+
+/** The definition as it is saved, and the values that go to the keyring with it. */
+export function withSecrets(host: Host, typed: Definition, options: ServerOptions): Moved {
+  const { name, plain = [], toKeyring } = options;
+  const moved = toKeyring
+    ? moveSecrets(host, name, typed, typed, { plain, toKeyring })
+    : { definition: typed, secrets: [] };
+  return { definition: moved.definition, secrets: new Map([...moved.secrets, ...(options.secrets ?? [])]) };
+}
+
+export function add(typed: Definition, options: ServerOptions): Change {
+  const { name, scope = 'user', plain = [], allowInsecure = false } = options;
+  return {
+    command: `add ${name}`,
+    plan(ws, plan) {
+      const { definition, secrets } = withSecrets(ws.host, typed, options);
+      const store = ws.store(scope);
+      const known = store.lock.get(name);
+      if (!known) checkNewName(name);
+      const route = options.route ?? known?.route ?? defaultRoute(definition, scope);
+      const agents = options.agents === undefined ? undefined : parseAgents(ws, options.agents, scope);
+      const fresh: Server = {
+        definition,
+        route,
+        // A command runs only after consent to it, which `--direct` gives.
+        enabled: route === 'direct' && (definition.transport !== 'stdio' || options.route === 'direct'),
+        targets: agents ?? known?.targets ?? defaultTargets(ws, scope),
+        addedAt: new Date().toISOString(),
+        plain: [...plain, ...(known?.plain ?? [])],
+        allowInsecure: allowInsecure || known?.allowInsecure === true,
+      };
+      checkServer(name, fresh);
+      if (known) checkRepeat(options, known, fresh);
+      const server = known ? { ...known, targets: inProviderOrder([...known.targets, ...fresh.targets]) } : fresh;
+      const authored = !known || scope !== 'project' || hasConsent(store, name, known);
+      planIntents(ws, plan, [{ name, scope, server, authored, secrets, allowUnavailable: options.allowUnavailable }]);
+      if (options.verify) planVerification(ws, plan, { name, scope });
+    },
+  };
+}
+
+function checkRepeat({ name, scope = 'user' }: Query, known: Server, fresh: Server): void {
+  // Settings that the repeat does not mention, such as imported extras, are no difference.
+  const { timeout = known.definition.timeout, extras = known.definition.extras } = fresh.definition;
+  const fields = differences(
+    { ...known.definition, route: known.route },
+    { ...fresh.definition, timeout, extras, route: fresh.route },
+  );
+  if (fields.length === 0) return;
+  throw new Failure(
+    'OWNERSHIP_CONFLICT',
+    `${name} is already managed, with another definition (${inWords(fields)}).`,
+    `Choose another name, or give the same flags to: ${commandFor('update', { name, scope })}`,
+  );
+}

@@ -1,0 +1,146 @@
+// What a person should know, or still do, once a server has changed.
+import { type Definition, type ProviderId, SCOPES, type Server } from '../model/definition.js';
+import { unsetVariables } from '../model/references.js';
+import type { Step } from '../model/results.js';
+import { namesSecret } from '../model/secrets.js';
+import { type Subject, step } from '../model/steps.js';
+import { inWords } from '../model/text.js';
+import { PROVIDERS } from '../providers/index.js';
+import type { Host } from '../system/host.js';
+import { findProgram } from '../system/programs.js';
+import { type Decision, edits, writes } from './decide.js';
+import type { Intent } from './intent.js';
+import type { Plan } from './plan.js';
+import { remainingSteps } from './standing.js';
+import { entryAt, type Workspace } from './workspace.js';
+
+export function advise(
+  ws: Workspace,
+  plan: Plan,
+  intent: Intent,
+  decisions: readonly Decision[],
+  lockChanged: boolean,
+): void {
+  const { name, server } = intent;
+  for (const id of decisions.filter(edits).flatMap(({ providers }) => providers)) {
+    if (PROVIDERS[id].needsRestart) plan.restart.add(id);
+  }
+  for (const decision of decisions) noteSharing(ws, plan, intent, decision, lockChanged);
+  if (!server) return;
+  const written = decisions.filter(writes).flatMap(({ providers }) => providers);
+  // A server that a person has turned off, and did not ask about, needs no reminder.
+  if (server.enabled || intent.authored) plan.next.push(...remainingSteps(ws, intent, server));
+  if (written.length === 0 && !(lockChanged && intent.authored)) return;
+
+  const unset = unsetVariables(server.definition, ws.host.env);
+  if (unset.length > 0)
+    plan.notes.add(
+      `${inWords(unset)} ${unset.length > 1 ? 'are' : 'is'} not set here. ${name} needs that wherever the agent starts.`,
+    );
+  if (intent.authored) noteDefinition(ws.host, plan, name, server);
+  for (const id of written) noteProvider(ws, plan, intent, server, id);
+  const fresh = decisions.filter(
+    ({ action, found, wanted }) =>
+      action === 'add' || (action === 'update' && urlOf(found.actual) !== urlOf(wanted?.entry)),
+  );
+  if (mayNeedLogin(server))
+    adviseLogin(
+      ws.host,
+      plan,
+      name,
+      fresh.flatMap(({ providers }) => providers),
+    );
+}
+
+const urlOf = (entry: unknown): unknown => (entry as { url?: unknown } | undefined)?.url;
+
+/** A server that is sent a credential has no use for a login. */
+export function mayNeedLogin({ route, definition }: Server): boolean {
+  return route === 'direct' && definition.transport !== 'stdio' && !Object.keys(definition.headers).some(namesSecret);
+}
+
+/** The provider's own login command, if it has one here. One that is not installed yet is given its usual program. */
+export function loginCommand(host: Host, id: ProviderId, name: string): string[] | undefined {
+  const { login, programs } = PROVIDERS[id];
+  const able = login.programs ?? programs;
+  const installed = (each: string): boolean => findProgram(host, each) !== undefined;
+  const program =
+    able.length === 1 ? able[0] : (able.find(installed) ?? (programs.some(installed) ? undefined : able[0]));
+  return login.args && program ? [program, ...login.args(name)] : undefined;
+}
+
+export function loginStep(id: ProviderId, argv: string[]): Step {
+  return step(argv, `Log in from ${PROVIDERS[id].title}, if the server asks for it`, true);
+}
+
+function adviseLogin(host: Host, plan: Plan, name: string, ids: readonly ProviderId[]): void {
+  if (ids.length > 0) plan.notes.add(`${name} is not logged in. Each agent keeps a login of its own.`);
+  for (const id of ids) {
+    const argv = loginCommand(host, id, name);
+    if (argv) plan.next.push(loginStep(id, argv));
+    else plan.notes.add(`${PROVIDERS[id].title}: ${PROVIDERS[id].login.steps(name)}`);
+  }
+}
+
+function noteDefinition(host: Host, plan: Plan, name: string, { definition, route }: Server): void {
+  if (definition.transport === 'http' && /\/sse\/?$/.test(definition.url)) {
+    plan.notes.add(`The URL of ${name} ends in /sse. If it speaks the older SSE transport, it needs --transport sse.`);
+  }
+  if (definition.transport !== 'stdio' || definition.command.includes('${')) return;
+  if ([definition.command, ...definition.args].some((word) => /^\.{1,2}[\\/]/.test(word))) {
+    plan.notes.add(
+      `${name} has a relative path. It is read from ${route === 'guarded' ? "the project's root, or your home at user scope" : 'whichever folder the agent starts it in'}.`,
+    );
+  } else if (!findProgram(host, definition.command)) {
+    plan.notes.add(`The command of ${name} is not found here.`);
+  }
+}
+
+function noteProvider(ws: Workspace, plan: Plan, { name, scope }: Subject, server: Server, id: ProviderId): void {
+  const provider = PROVIDERS[id];
+  const waiting = provider.awaitsTrust?.(ws.host, scope, ws.project, ws.peek, name);
+  if (waiting) plan.notes.add(waiting);
+  for (const [owner, keys] of directExtrasOf(server.definition)) {
+    if (owner !== id)
+      plan.notes.add(`${name} has ${inWords(keys)} in ${PROVIDERS[owner].title} alone. Other agents start it without.`);
+  }
+  // User scope never looks into a project for this.
+  for (const other of scope === 'user' ? [] : ws.scopes().filter((each) => each !== scope)) {
+    const site = ws.site(id, other);
+    if (!site || entryAt(site, name) === undefined) continue;
+    const [narrow, wide] = SCOPES.filter((each) => each === scope || each === other);
+    plan.notes.add(`In ${provider.title}, ${name} at ${narrow} scope hides the one at ${wide} scope.`);
+  }
+}
+
+/** The extras that change how a server is started or reached, by provider. */
+export function directExtrasOf({ extras = {} }: Definition): [ProviderId, string[]][] {
+  return (Object.keys(extras) as ProviderId[])
+    .map((id): [ProviderId, string[]] => [
+      id,
+      PROVIDERS[id].directExtras.filter((key) => Object.hasOwn(extras[id] ?? {}, key)),
+    ])
+    .filter(([, keys]) => keys.length > 0);
+}
+
+/** An edit to a shared file reaches every provider that reads it. */
+function noteSharing(
+  ws: Workspace,
+  plan: Plan,
+  { name, scope }: Intent,
+  decision: Decision,
+  lockChanged: boolean,
+): void {
+  const { site } = decision.found;
+  if (scope !== 'project' && !lockChanged) return;
+  const former = plan.servers.at(-1)?.name === name ? (plan.servers.at(-1)?.before?.targets ?? []) : [];
+  const others = ws
+    .sites(scope, scope === 'project' ? undefined : former)
+    .filter(({ key, provider: { id } }) => key === site.key && !decision.providers.includes(id))
+    .filter(({ provider: { id } }) => former.includes(id) || (edits(decision) && ws.isInstalled(id)))
+    .map(({ provider }) => provider.title);
+  if (others.length === 0) return;
+  plan.notes.add(
+    `${site.path} is also read by ${inWords(others)}, which ${decision.wanted ? 'will have' : 'also loses'} ${name} there.`,
+  );
+}

@@ -1,0 +1,51 @@
+import { catalogueDigest, isReadOnly } from '../model/catalogue.js';
+import { Failure } from '../model/errors.js';
+import type { JsonObject } from '../model/json.js';
+import { commandFor } from '../model/steps.js';
+import { didYouMean } from '../model/text.js';
+import { withSignals } from '../system/subprocess.js';
+import { halt } from './candidate.js';
+import { findToRead, type Query } from './lookup.js';
+import { permitFor } from './permit.js';
+import type { Workspace } from './workspace.js';
+
+export interface CallOptions extends Query {
+  tool: string;
+  args: JsonObject;
+  allowWrites?: boolean;
+  timeout?: number;
+}
+
+/** Gives the tool's result, which may itself report an error. */
+export async function call(ws: Workspace, options: CallOptions): Promise<JsonObject> {
+  const managed = findToRead(ws, options);
+  const { recording: approved, tools, launch } = permitFor(ws, managed, options.timeout);
+  const tool = approved.catalogue.tools.find(({ name }) => name === options.tool && tools.includes(name));
+  if (!tool) {
+    throw new Failure(
+      'TOOL_REFUSED',
+      `${options.tool} is not an approved tool of ${managed.name}.${didYouMean(options.tool, tools)}`,
+      `See which are: ${commandFor('get', managed)}`,
+    );
+  }
+  if (!isReadOnly(tool) && !options.allowWrites) {
+    throw new Failure(
+      'TOOL_REFUSED',
+      `${tool.name} is not marked read-only.`,
+      'To call it anyway, add --allow-writes.',
+    );
+  }
+  const { connect } = await import('../connection/connection.js');
+  const resolved = await launch();
+  return withSignals(async (signal) => {
+    const connection = await connect(resolved, { signal });
+    try {
+      const found = await connection.record();
+      if (catalogueDigest(found.catalogue) !== catalogueDigest(approved.catalogue))
+        throw await halt(ws.host, managed, managed.server, approved, found);
+      return await connection.callTool(tool.name, options.args);
+    } finally {
+      await connection.close();
+    }
+  });
+}

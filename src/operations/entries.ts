@@ -1,0 +1,71 @@
+import type { Definition, Server } from '../model/definition.js';
+import { digest } from '../model/digest.js';
+import { attempt, Failure } from '../model/errors.js';
+import { own, same } from '../model/json.js';
+import { inWords } from '../model/text.js';
+import type { Entry, Provider } from '../providers/provider.js';
+import { guardDefinition } from './guard-entry.js';
+import type { Site, Workspace } from './workspace.js';
+
+/** An entry, and the provider in whose dialect it is spelt. */
+export interface Rendered {
+  provider: Provider;
+  entry: Entry;
+}
+
+/** One spelling for all entries that mean the same to a provider. */
+export function normalize(provider: Provider, entry: unknown): unknown {
+  const normal = attempt(() => provider.encode(provider.decode(entry)));
+  return normal instanceof Failure ? entry : normal;
+}
+
+export function means(actual: unknown, { provider, entry }: Rendered): boolean {
+  return same(actual, entry) || same(normalize(provider, actual), normalize(provider, entry));
+}
+
+export function digestEntry(provider: Provider, entry: unknown): string {
+  return digest(normalize(provider, entry));
+}
+
+/** How to start or reach a server, without any provider's settings. */
+export function coreOf(definition: Definition): Definition {
+  return { ...definition, timeout: undefined, extras: undefined };
+}
+
+/** The targets of a server that read their entry at this site. */
+export function targetsAt(ws: Workspace, site: Site, server: Server | undefined): Provider[] {
+  return ws
+    .sites(site.scope, server?.targets ?? [])
+    .flatMap(({ key, provider }) => (key === site.key ? [provider] : []));
+}
+
+/** What the lock renders to at a site: one entry that suits all of `readers`. */
+export function render(
+  ws: Workspace,
+  site: Site,
+  name: string,
+  server: Server,
+  readers: readonly Provider[],
+): Rendered {
+  const renderings = readers.map((provider) => {
+    const guarded = server.route === 'guarded';
+    const definition = guarded
+      ? guardDefinition(ws.host, ws.store(site.scope), name, server, provider)
+      : server.definition;
+    return { provider, definition, entry: provider.encode(definition) };
+  });
+  const suits = (entry: Entry, { provider, definition, entry: wanted }: (typeof renderings)[number]): boolean =>
+    entry === wanted ||
+    (same(
+      attempt(() => coreOf(provider.decode(entry))),
+      coreOf(provider.decode(wanted)),
+    ) &&
+      Object.entries(definition.extras?.[provider.id] ?? {}).every(([key, value]) => same(own(entry, key), value)));
+  const chosen = renderings.find(({ entry }) => renderings.every((reader) => suits(entry, reader)));
+  if (chosen) return chosen;
+  throw new Failure(
+    'UNSUPPORTED',
+    `${inWords(readers.map(({ title }) => title))} share ${site.path}, but need different entries for ${name}.`,
+    'Leave one of them out of --agents, or give each a file of its own.',
+  );
+}

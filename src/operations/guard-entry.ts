@@ -1,0 +1,62 @@
+import type { Definition, Server, StdioDefinition } from '../model/definition.js';
+import { KEYRING_VARIABLES, SURROUNDING_VARIABLES } from '../model/environment.js';
+import { Failure } from '../model/errors.js';
+import { escapeText, inputsIn, referencesIn, variableReference, variablesIn } from '../model/references.js';
+import { inWords } from '../model/text.js';
+import type { Provider } from '../providers/provider.js';
+import { type Store, stateFolder } from '../state/store.js';
+import type { Host } from '../system/host.js';
+
+const STATE_VARIABLE = 'AGENTS_PACK_HOME';
+
+/** What an agent runs in a guarded server's place. */
+export function guardDefinition(
+  host: Host,
+  store: Store,
+  name: string,
+  { definition }: Server,
+  provider: Provider,
+): StdioDefinition {
+  checkGuardable(name, definition, provider);
+  // A project's entry is committed, so it holds no path of this machine.
+  const portable = store.scope === 'project';
+  const [command, ...launcher] = portable ? ['agents-pack'] : host.self.map((each) => escapeText(each));
+  const root = portable ? provider.projectReference : store.root && escapeText(store.root);
+
+  const optional = [
+    ...(definition.transport === 'stdio' ? SURROUNDING_VARIABLES : ['NODE_EXTRA_CA_CERTS']),
+    ...(inputsIn(definition).length > 0 ? KEYRING_VARIABLES : []),
+    ...(portable ? [STATE_VARIABLE] : []),
+  ];
+  const needed = variablesIn(definition);
+  const handedOn = { all: [], most: needed, none: needed, few: [...needed, ...optional] }[provider.inherits];
+  const env = Object.fromEntries(handedOn.map((variable) => [variable, variableReference(variable)]));
+  if (!portable && host.env[STATE_VARIABLE]) env[STATE_VARIABLE] = escapeText(stateFolder(host));
+
+  return {
+    transport: 'stdio',
+    command: command ?? '',
+    args: [...launcher, 'mcp', 'serve', name, '--scope', store.scope, ...(root ? ['--project', root] : [])],
+    env,
+    extras: definition.extras,
+  };
+}
+
+export function isGuardDefinition(definition: Definition): boolean {
+  if (definition.transport !== 'stdio') return false;
+  const at = definition.args.indexOf('serve');
+  return definition.args[at - 1] === 'mcp' && definition.args[at + 2] === '--scope';
+}
+
+function checkGuardable(name: string, definition: Definition, provider: Provider): void {
+  const own = [
+    ...Object.keys(definition.extras?.[provider.id] ?? {}).filter((key) => provider.directExtras.includes(key)),
+    ...referencesIn(definition).flatMap(({ kind, source }) => (kind === 'native' ? [source] : [])),
+  ];
+  if (own.length === 0) return;
+  throw new Failure(
+    'UNSUPPORTED',
+    `The guard cannot apply ${inWords(own)} of ${name}: only the agent itself understands that.`,
+    'Take that out of the server first, or keep it on the direct route.',
+  );
+}

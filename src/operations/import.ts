@@ -1,0 +1,158 @@
+import { inProviderOrder, type Scope, type Server } from '../model/definition.js';
+import { attempt, Failure, throwAll } from '../model/errors.js';
+import { buildDefinition } from '../model/input.js';
+import { same } from '../model/json.js';
+import { needsGuard } from '../model/references.js';
+import { checkNewName, STORED_NAME, usage } from '../model/rules.js';
+import { findSecrets, redactText } from '../model/secrets.js';
+import { commandFor, type Subject } from '../model/steps.js';
+import { counted } from '../model/text.js';
+import { type Adoption, adoptionOf, findSourceScope, nothingToAdopt } from './adoption.js';
+import { type Source, sourcesOf, unmanagedIn } from './discover.js';
+import type { Intent } from './intent.js';
+import { managedNamed, type Query } from './lookup.js';
+import { moveSecrets } from './move-secrets.js';
+import type { Change, Plan } from './plan.js';
+import { planIntents, tryIntent } from './planner.js';
+import { malformedFiles } from './status.js';
+import { parseAgents, parseProvider, type TargetOptions } from './targets.js';
+import type { Workspace } from './workspace.js';
+
+export interface ImportOptions extends TargetOptions {
+  scope?: Scope;
+  from?: string;
+  as?: string;
+  guard?: boolean;
+  env?: string[];
+  headers?: string[];
+  plain?: string[];
+  allowInsecure?: boolean;
+}
+
+export function importOne(query: Query, options: ImportOptions): Change {
+  return {
+    command: `import ${options.as ?? query.name}`,
+    plan(ws, plan) {
+      const from = options.from === undefined ? undefined : parseProvider(options.from);
+      const subject = findSourceScope(ws, query, from);
+      if (subject) return planIntents(ws, plan, [intentFor(ws, plan, subject, sourcesOf(ws, subject, from), options)]);
+      // Importing twice is no error, and more --agents still copies it.
+      const [managed] = managedNamed(ws, query);
+      if (!managed) throw nothingToAdopt(ws, query, from);
+      const adoption = {
+        definition: managed.server.definition,
+        agreeing: [],
+        others: [],
+        keepsGuard: managed.server.route === 'guarded',
+      };
+      planIntents(ws, plan, [intentFor(ws, plan, managed, [], options, adoption)]);
+    },
+  };
+}
+
+/** Imports what it can, and lists the rest. It accepts no hand edit, and touches a project only when asked to. */
+export function importAll(options: ImportOptions): Change {
+  const { scope = 'user' } = options;
+  return {
+    command: 'import --all',
+    plan(ws, plan) {
+      const from = options.from === undefined ? undefined : parseProvider(options.from);
+      const found = unmanagedIn(ws, scope).filter(({ site }) => !from || site.key === ws.site(from, scope)?.key);
+      for (const name of new Set(found.map((source) => source.name))) {
+        const sources = sourcesOf(ws, { name, scope }, from).filter(({ state }) => state === 'unmanaged');
+        const chosen = ws.store(scope).lock.get(name) ? { ...options, from: undefined } : options;
+        const failure = attempt(() =>
+          throwAll(tryIntent(ws, plan, intentFor(ws, plan, { name, scope }, sources, chosen))),
+        );
+        // These are wrong for every server alike.
+        if (failure?.code === 'UNAVAILABLE') throw failure;
+        if (failure)
+          plan.skipped.push({
+            name: redactText(name),
+            scope,
+            code: failure.code,
+            message: failure.message,
+            hint: failure.hint,
+          });
+      }
+      for (const { message } of malformedFiles(ws.sites(scope))) plan.notes.add(message);
+      for (const other of options.scope ? [] : ws.scopes().filter((each) => each !== scope)) {
+        const left = attempt(() => new Set(unmanagedIn(ws, other).map(({ name }) => name)).size);
+        if (typeof left === 'number' && left > 0)
+          plan.notes.add(`Left alone: ${counted(left, 'server')} at ${other} scope. Import with --scope ${other}.`);
+      }
+    },
+  };
+}
+
+function intentFor(
+  ws: Workspace,
+  plan: Plan,
+  subject: Subject,
+  sources: Source[],
+  options: ImportOptions,
+  settled?: Adoption,
+): Intent {
+  const { scope } = subject;
+  const name = options.as ?? subject.name;
+  const renamed = name !== subject.name;
+  const known = ws.store(scope).lock.get(name);
+  checkImportedName(subject, name, renamed && known !== undefined);
+  const from = options.from === undefined ? undefined : parseProvider(options.from);
+  const { definition: found, agreeing, others, keepsGuard } = settled ?? adoptionOf(ws, subject, from, known, sources);
+
+  const plain = [...new Set([...(known?.plain ?? []), ...(options.plain ?? [])])];
+  const asked = buildDefinition({ env: options.env, headers: options.headers }, found);
+  const { definition, secrets } = moveSecrets(ws.host, name, found, asked, {
+    plain,
+    toKeyring: options.guard === true,
+  });
+  const copies = options.agents === undefined ? [] : parseAgents(ws, options.agents, scope);
+  const idsOf = (some: readonly Source[]): Server['targets'] => some.map(({ site }) => site.provider.id);
+  // Another definition is overwritten only where the person names both the one to keep and the agent to change.
+  const replaced =
+    from && !renamed
+      ? others.filter(({ site, state }) => state === 'unmanaged' && copies.includes(site.provider.id))
+      : [];
+  throwAll(replaced.filter(({ entry }) => findSecrets(entry, plain).length > 0).map(wouldLoseSecret));
+
+  for (const { site } of renamed
+    ? agreeing
+    : others.filter((other) => other.state === 'unmanaged' && !replaced.includes(other))) {
+    plan.notes.add(`${subject.name} stays in ${site.path} as it is, unmanaged.`);
+  }
+  if (!options.guard && !same(definition, asked))
+    plan.notes.add(`${name} now reads its secret from the environment. Set that wherever the agents start.`);
+  const server: Server = {
+    definition,
+    route: options.guard || keepsGuard || needsGuard(definition) ? 'guarded' : 'direct',
+    enabled: sources.length > 0 || known?.enabled === true,
+    targets: inProviderOrder([...(known?.targets ?? []), ...idsOf(agreeing), ...copies]),
+    addedAt: known?.addedAt ?? new Date().toISOString(),
+    plain,
+    allowInsecure: options.allowInsecure || known?.allowInsecure === true,
+  };
+  return {
+    name,
+    scope,
+    server,
+    secrets,
+    adopt: renamed ? [] : idsOf([...agreeing, ...replaced]),
+    allowUnavailable: options.allowUnavailable,
+  };
+}
+
+function checkImportedName(subject: Subject, name: string, taken: boolean): void {
+  if (name !== subject.name) checkNewName(name);
+  if (taken) throw new Failure('OWNERSHIP_CONFLICT', `${name} is already managed.`, 'Choose another name for --as.');
+  if (!STORED_NAME.test(name))
+    throw usage('A lock cannot hold that name.', `Give it another: ${commandFor('import', subject, '--as', 'NAME')}`);
+}
+
+function wouldLoseSecret({ name, site }: Source): Failure {
+  return new Failure(
+    'LITERAL_SECRET',
+    `${name} in ${site.path} holds a literal secret, which overwriting it would destroy.`,
+    `Take that entry out by hand, or leave ${site.provider.id} out of --agents.`,
+  );
+}

@@ -1,0 +1,62 @@
+import type { Permit, Warden } from '../guard/warden.js';
+import { attempt, Failure } from '../model/errors.js';
+import type { Subject } from '../model/steps.js';
+import { inspectFile } from '../system/files.js';
+import type { Host } from '../system/host.js';
+import { announce, markersIn } from '../system/presence.js';
+import { removeFile } from '../system/writing.js';
+import { halt } from './candidate.js';
+import { findToRead, type Managed } from './lookup.js';
+import { permitFor } from './permit.js';
+import { Workspace } from './workspace.js';
+
+/** A file's times move in ticks, so one that changed this recently may change again without a sign. */
+const SETTLING_MS = 50;
+
+export async function serve(host: Host, subject: Subject): Promise<void> {
+  const { runGuard } = await import('../guard/guard.js');
+  await runGuard(wardenFor(host, subject));
+}
+
+/** The guard's view of this machine's records: read again whenever one of the files behind it has changed. */
+function wardenFor(host: Host, subject: Subject): Warden {
+  let known: { files: string[]; stamp: string | undefined; permit: Permit | Failure } | undefined;
+  let granted: { managed: Managed; permit: Permit } | undefined;
+
+  const read = (): NonNullable<typeof known> => {
+    const started = Date.now();
+    const ws = new Workspace(host);
+    const permit = attempt(() => {
+      const managed = findToRead(ws, subject);
+      granted = { managed, permit: permitFor(ws, managed) };
+      return granted.permit;
+    });
+    const files = ws.draft.pathsRead();
+    return { files, permit, stamp: permit instanceof Failure ? undefined : stampOf(files, started - SETTLING_MS) };
+  };
+  const running = (): NonNullable<typeof granted> => {
+    if (!granted) throw new Error('The server ran without a permit');
+    return granted;
+  };
+
+  return {
+    name: subject.name,
+    permit() {
+      if (!known?.stamp || known.stamp !== stampOf(known.files)) known = read();
+      return known.permit;
+    },
+    halt: (found) => halt(host, subject, running().managed.server, running().permit.recording, found),
+    markActive() {
+      const folder = running().managed.store.activeFolder(subject.name);
+      for (const { path, alive } of markersIn(folder)) if (!alive) removeFile(path);
+      return announce(folder).withdraw;
+    },
+  };
+}
+
+/** Undefined when a file changed after `settledBy`. */
+function stampOf(files: readonly string[], settledBy = Infinity): string | undefined {
+  const stats = files.map((file) => inspectFile(file));
+  if (stats.some((stat) => stat && stat.ctimeMs > settledBy)) return undefined;
+  return stats.map((stat) => `${stat?.ino} ${stat?.size} ${stat?.ctimeMs}`).join();
+}

@@ -1,0 +1,99 @@
+// Where a server stands on this machine, and the steps that remain.
+import type { ProviderId, Server } from '../model/definition.js';
+import { Failure } from '../model/errors.js';
+import type { ServerState, Step } from '../model/results.js';
+import { argvFor, type Subject, step } from '../model/steps.js';
+import { inWords, shellLine } from '../model/text.js';
+import { PROVIDERS } from '../providers/index.js';
+import type { Store } from '../state/store.js';
+import { hasConsent, type Lack, lackOf, missingSecrets, type Trusted } from '../state/trust.js';
+import { markersIn } from '../system/presence.js';
+import type { Workspace } from './workspace.js';
+
+/** Whether this person has turned a wider server off for this project. */
+export function isOffHere(ws: Workspace, { name, scope }: Subject): boolean {
+  return scope !== 'local' && ws.project !== undefined && ws.store('local').ledger.get(name).offHere === true;
+}
+
+export function serverState(ws: Workspace, subject: Subject, server: Server): ServerState {
+  const guarded = server.route === 'guarded';
+  const offEverywhere = isOffHere(ws, subject) && (guarded || server.targets.every((id) => PROVIDERS[id].offList));
+  if (!server.enabled || offEverywhere) return 'off';
+  if (!guarded) return 'available';
+  const store = ws.store(subject.scope);
+  if (lackOf(store, subject.name, server)) return 'needs-attention';
+  return markersIn(store.activeFolder(subject.name)).some(({ alive }) => alive) ? 'active' : 'available';
+}
+
+/** What a server needs before it may be enabled: a direct one needs no approved tools. */
+export function lackToEnable(store: Store, name: string, server: Server): Lack | undefined {
+  if (server.route === 'guarded') return lackOf(store, name, server);
+  return hasConsent(store, name, server) ? undefined : 'consent';
+}
+
+export function approveStep(subject: Subject, discoveredIn?: ProviderId): Step {
+  const origin = discoveredIn ? ['--origin', 'discovered', '--from', discoveredIn] : [];
+  return step(argvFor('approve', subject, ...origin), 'Read the definition, and consent to it on this machine', true);
+}
+
+export function enableStep(subject: Subject, candidate: string): Step {
+  return step(
+    argvFor('enable', subject, '--candidate', candidate, '--approve'),
+    'Approve these tools, once you have read them',
+    true,
+  );
+}
+
+/** The steps from here to approved tools, as far as they can be spelt out yet. */
+export function trustSteps(store: Store, subject: Subject, server: Trusted, lack: Lack): Step[] {
+  const secrets = missingSecrets(store, subject.name, server.definition);
+  return [
+    ...(lack === 'consent' ? [approveStep(subject)] : []),
+    ...secrets.map((id) => step(argvFor('secret set', subject, id), `Give the secret ${id}`, true)),
+    step(
+      argvFor('test', subject),
+      lack === 'review' ? 'Review how its tools changed' : 'Start it once, and review its tools',
+      lack === 'review',
+    ),
+    ...(lack === 'approval' ? [enableStep(subject, store.review(subject.name).candidate?.digest ?? '')] : []),
+  ];
+}
+
+/** What remains before agents can use a server. */
+export function remainingSteps(ws: Workspace, subject: Subject, server: Server): Step[] {
+  const store = ws.store(subject.scope);
+  const lack = lackToEnable(store, subject.name, server);
+  if (lack && server.route === 'guarded') return trustSteps(store, subject, server, lack);
+  const enable = step(argvFor('enable', subject), 'Write it into its agents', false);
+  return [...(lack ? [approveStep(subject)] : []), ...(server.enabled ? [] : [enable])];
+}
+
+export function consentRequired(subject: Subject, discoveredIn?: ProviderId): Failure {
+  const next = approveStep(subject, discoveredIn);
+  return new Failure(
+    'CONSENT_REQUIRED',
+    `Nobody on this machine has consented to ${subject.name} as it is now defined.`,
+    `Review it: ${shellLine(next.argv)}`,
+    { next: [next] },
+  );
+}
+
+export function lackFailure(store: Store, subject: Subject, server: Trusted, lack: Lack): Failure {
+  if (lack === 'consent') return consentRequired(subject);
+  const { name } = subject;
+  const steps = trustSteps(store, subject, server, lack);
+  const [code, message] = (
+    {
+      secret: [
+        'SECRET_REQUIRED',
+        `${name} needs the secret ${inWords(missingSecrets(store, name, server.definition))}.`,
+      ],
+      test: ['APPROVAL_REQUIRED', `The tools of ${name}, as it is now defined, have not been tested and approved.`],
+      approval: ['APPROVAL_REQUIRED', `The tools of ${name} have not been approved.`],
+      review: ['APPROVAL_REQUIRED', `The tools of ${name} have changed since they were approved.`],
+    } as const
+  )[lack];
+  return new Failure(code, message, steps.map(({ why, argv }) => `${why}: ${shellLine(argv)}`).join('\n'), {
+    next: steps,
+  });
+}

@@ -1,0 +1,25 @@
+import type { Scope } from '../model/definition.js';
+import type { Intent } from './intent.js';
+import { notManaged } from './lookup.js';
+import type { Change } from './plan.js';
+import { planIntents } from './planner.js';
+import { parseAgents, type TargetOptions } from './targets.js';
+
+export function sync(options: TargetOptions & { name?: string; scope?: Scope; force?: boolean }): Change {
+  const { name: asked, force, allowUnavailable } = options;
+  return {
+    command: asked === undefined ? 'sync' : `sync ${asked}`,
+    plan(ws, plan) {
+      const only = options.agents === undefined ? undefined : parseAgents(ws, options.agents);
+      const intents = ws.scopes(options.scope).flatMap((scope) => {
+        const store = ws.store(scope);
+        const names = store.names().filter((name) => asked === undefined || name === asked);
+        return names.map(
+          (name): Intent => ({ name, scope, server: store.lock.get(name), force, only, allowUnavailable }),
+        );
+      });
+      if (asked !== undefined && intents.length === 0) throw notManaged(ws, { name: asked, scope: options.scope });
+      planIntents(ws, plan, intents);
+    },
+  };
+}

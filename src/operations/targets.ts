@@ -1,0 +1,62 @@
+import { DEFAULT_TARGETS, inProviderOrder, PROVIDER_IDS, type ProviderId, type Scope } from '../model/definition.js';
+import { Failure } from '../model/errors.js';
+import { usage } from '../model/rules.js';
+import { didYouMean, inWords } from '../model/text.js';
+import { PROVIDERS } from '../providers/index.js';
+import type { Workspace } from './workspace.js';
+
+/** The flags of every command that writes entries. */
+export interface TargetOptions {
+  /** A list, `all` or `detected`. */
+  agents?: string;
+  allowUnavailable?: boolean;
+}
+
+export function parseProvider(word: string): ProviderId {
+  const id = PROVIDER_IDS.find((each) => each === word.toLowerCase());
+  if (id) return id;
+  const shown = /^[\w-]{1,24}$/.test(word) ? `"${word}"` : 'of that name';
+  throw usage(`There is no agent ${shown}.${didYouMean(word, PROVIDER_IDS)}`, `Choose from ${inWords(PROVIDER_IDS)}.`);
+}
+
+/** Reads `--agents`. With a scope, `all` and `detected` leave out the providers that lack it. */
+export function parseAgents(ws: Workspace, agents: string, scope?: Scope): ProviderId[] {
+  const words = agents.split(/[\s,]+/).filter(Boolean);
+  if (words.length === 0) throw usage('The list of agents is empty.', 'Give a list, as in --agents claude,codex.');
+  const chosen = words.flatMap((word) => {
+    if (word !== 'all' && word !== 'detected') return [parseProvider(word)];
+    const ids = PROVIDER_IDS.filter((id) => (word === 'all' && DEFAULT_TARGETS.includes(id)) || ws.isInstalled(id));
+    return scope ? withScope(ws, ids, scope) : ids;
+  });
+  if (chosen.length > 0) return inProviderOrder(chosen);
+  throw new Failure(
+    'UNAVAILABLE',
+    'No supported agent is installed.',
+    'Install one, or name agents with --agents and add --allow-unavailable.',
+  );
+}
+
+/** The targets of a new name. */
+export function defaultTargets(ws: Workspace, scope: Scope): ProviderId[] {
+  const preferred = ws.host.env.AGENTS_PACK_AGENTS;
+  const ids = preferred ? parseAgents(ws, preferred, scope) : [...DEFAULT_TARGETS];
+  const able = withScope(ws, ids, scope);
+  return able.length > 0 ? able : ids;
+}
+
+function withScope(ws: Workspace, ids: readonly ProviderId[], scope: Scope): ProviderId[] {
+  return ids.filter((id) => PROVIDERS[id].locate(ws.host, scope, ws.project));
+}
+
+/** `available` lets a prompt offer the choice that would work. */
+export function unavailable(ws: Workspace, absent: readonly ProviderId[], targets: readonly ProviderId[]): Failure {
+  const available = targets.filter((id) => ws.isInstalled(id));
+  const instead = available.length > 0 ? available : PROVIDER_IDS.filter((id) => ws.isInstalled(id));
+  const first = instead.length > 0 ? `Use --agents ${instead.join()}` : 'Install an agent first';
+  return new Failure(
+    'UNAVAILABLE',
+    `${inWords(absent.map((id) => `${PROVIDERS[id].title} (${id})`))} ${absent.length > 1 ? 'are' : 'is'} not installed.`,
+    `${first}, or add --allow-unavailable to write the entries anyway.`,
+    { available: instead },
+  );
+}

@@ -1,0 +1,173 @@
+import path from 'node:path';
+import { PROVIDER_IDS, type ProviderId, SCOPES, type Scope } from '../model/definition.js';
+import { attempt, Failure } from '../model/errors.js';
+import { type KeyPath, own } from '../model/json.js';
+import { remember } from '../model/remember.js';
+import { usage } from '../model/rules.js';
+import { isInstalled, PROVIDERS } from '../providers/index.js';
+import type { Location, Peek, Provider } from '../providers/provider.js';
+import { History } from '../state/history.js';
+import type { Receipt } from '../state/ledger.js';
+import { FOLDER_NAME, LOCK_NAME, Store, stateFolder } from '../state/store.js';
+import { isInside } from '../system/files.js';
+import type { Host } from '../system/host.js';
+import { findProject, type Project } from '../system/project.js';
+import { Draft, type EntryFile } from '../transaction/draft.js';
+
+/** Where one provider keeps the entries of one scope. */
+export interface Site {
+  provider: Provider;
+  scope: Scope;
+  /** The path as the provider knows it. */
+  path: string;
+  realPath: string;
+  container: KeyPath;
+  /** Equal for providers that share their entries. */
+  key: string;
+  /** The failure, when the file cannot be read safely. */
+  file: EntryFile | Failure;
+  entries: Readonly<Record<string, unknown>>;
+}
+
+/** Everything that one run reads, each part on first use, and the draft in which a plan changes it. */
+export class Workspace {
+  readonly project: Project | undefined;
+  readonly #stores = new Map<Scope, Store>();
+  readonly #sites = new Map<string, Site | undefined>();
+  readonly #installed = new Map<ProviderId, boolean>();
+  #history: History | undefined;
+
+  constructor(
+    readonly host: Host,
+    readonly draft = new Draft(),
+  ) {
+    this.project = findProject(host);
+  }
+
+  /** The scopes that apply here, narrowest first; or just the one asked for. */
+  scopes(only?: Scope): Scope[] {
+    if (only) return [this.store(only).scope];
+    return SCOPES.filter((scope) => scope === 'user' || (this.project && !(scope === 'project' && this.#isDotfiles())));
+  }
+
+  rootOf(scope: Scope): string | undefined {
+    return { user: undefined, project: this.project?.root, local: this.project?.mainRoot }[scope];
+  }
+
+  store(scope: Scope): Store {
+    return remember(this.#stores, scope, () => {
+      if (!this.scopes().includes(scope)) {
+        throw usage(
+          `There is no ${scope} scope here: this folder holds your own settings.`,
+          'Go to a project, or use --scope user.',
+        );
+      }
+      if (scope === 'project') this.checkInProject(this.#projectLock());
+      return new Store(this.draft, this.host, scope, this.rootOf(scope));
+    });
+  }
+
+  history(): History {
+    this.#history ??= new History(this.draft, this.host);
+    return this.#history;
+  }
+
+  isInstalled(id: ProviderId): boolean {
+    return remember(this.#installed, id, () => isInstalled(this.host, PROVIDERS[id]));
+  }
+
+  /** Undefined when the provider has no such scope. */
+  site(id: ProviderId, scope: Scope): Site | undefined {
+    return remember(this.#sites, `${id} ${scope}`, () => {
+      const location = PROVIDERS[id].locate(this.host, scope, this.project);
+      const site = location && this.#open(PROVIDERS[id], scope, location);
+      // In a repository of dotfiles, the project's file may be the user's own.
+      return scope === 'project' && site && site.key === this.site(id, 'user')?.key ? undefined : site;
+    });
+  }
+
+  sites(scope: Scope, ids: readonly ProviderId[] = PROVIDER_IDS): Site[] {
+    return ids.flatMap((id) => this.site(id, scope) ?? []);
+  }
+
+  /** Where a receipt's entry was written, which is no longer the provider's site once its folder has moved. */
+  siteOf(receipt: Receipt, scope: Scope): Site | undefined {
+    const current = this.site(receipt.provider, scope);
+    const key = keyOf(this.draft.realPath(receipt.path), receipt.container);
+    if (current?.key === key) return current;
+    return remember(this.#sites, `${receipt.provider} ${scope} ${key}`, () => {
+      const provider = PROVIDERS[receipt.provider];
+      const format = provider.locate(this.host, scope, this.project)?.format;
+      const location = {
+        path: receipt.lockedAs ?? receipt.path,
+        container: receipt.container,
+        locked: !!receipt.lockedAs,
+      };
+      const linked = this.draft.realPath(location.path) === this.draft.realPath(receipt.path);
+      return (
+        format && this.#open(provider, scope, { ...location, format, path: linked ? location.path : receipt.path })
+      );
+    });
+  }
+
+  readonly peek: Peek = (file, format, keyPath) => {
+    const value = attempt(() => this.draft.open(file, { format, isPrivate: true }).get(keyPath));
+    return value instanceof Failure ? undefined : value;
+  };
+
+  /** A cloned repository must not steer our writes elsewhere. */
+  checkInProject(file: string): void {
+    const root = this.project?.root ?? '';
+    const real = this.draft.realPath(file);
+    if (isInside(root, real) && !isInside(path.join(root, '.git'), real)) return;
+    throw new Failure(
+      'UNSUPPORTED',
+      `${file} links to a place outside the project.`,
+      'Replace the link with a file or folder of the project itself.',
+    );
+  }
+
+  #open(provider: Provider, scope: Scope, location: Location): Site {
+    const { path: file, format, container } = location;
+    const site = { provider, scope, path: file, container };
+    let realPath = file;
+    const opened = attempt(() => {
+      realPath = this.draft.realPath(file);
+      if (scope === 'project') this.checkInProject(file);
+      const damage = this.draft.read(file)?.length === 0 && location.emptyIsDamage?.();
+      if (damage) {
+        throw new Failure(
+          'MALFORMED_STATE',
+          `Cannot read ${file}, line 1, column 1: ${damage}.`,
+          'Restore its backup, then run the command again.',
+        );
+      }
+      const options = { format, isPrivate: scope !== 'project', lockedAs: location.locked ? file : undefined };
+      const document = this.draft.open(file, options);
+      return { file: document, entries: document.members(container) };
+    });
+    return {
+      ...site,
+      realPath,
+      key: keyOf(realPath, container),
+      ...(opened instanceof Failure ? { file: opened, entries: {} } : opened),
+    };
+  }
+
+  #projectLock(): string {
+    return path.join(this.project?.root ?? '', FOLDER_NAME, LOCK_NAME);
+  }
+
+  #isDotfiles(): boolean {
+    const userLock = this.draft.realPath(path.join(stateFolder(this.host), LOCK_NAME));
+    return isInside(this.project?.root ?? '', userLock) && this.draft.realPath(this.#projectLock()) === userLock;
+  }
+}
+
+function keyOf(realPath: string, container: KeyPath): string {
+  return [realPath, ...container].join('\0');
+}
+
+export function entryAt(site: Site, name: string): unknown {
+  return own(site.entries, name);
+}
