@@ -1,0 +1,85 @@
+import { Args, Flags } from '@oclif/core';
+import { SCOPES, TRANSPORTS } from '../model/definition.js';
+import { usage } from '../model/rules.js';
+
+// Without `ignoreStdin`, oclif takes a missing argument from standard input.
+export const nameArg = Args.string({ description: "The server's name", required: true, ignoreStdin: true });
+export const optionalNameArg = Args.string({ description: "A server's name", ignoreStdin: true });
+
+export const scopeFlag = {
+  scope: Flags.option({
+    char: 's',
+    options: SCOPES,
+    summary: 'user: everywhere; project: committed; local: you, here',
+  })(),
+};
+
+export function agentsFlag(summary: string) {
+  return {
+    agents: Flags.string({
+      char: 'a',
+      helpValue: 'LIST',
+      summary: `${summary}: a list, "all" or "detected"`,
+      multiple: true,
+      multipleNonGreedy: true,
+    }),
+  };
+}
+
+export const unavailableFlag = {
+  'allow-unavailable': Flags.boolean({ summary: 'Write entries for agents that are not installed' }),
+};
+
+export const changeFlags = {
+  ...scopeFlag,
+  'dry-run': Flags.boolean({ summary: 'Show the plan and its diff, and write nothing' }),
+  yes: Flags.boolean({ char: 'y', summary: 'Apply without asking' }),
+};
+
+export function repeated(summary: string, helpValue: string, char?: 'e' | 'H') {
+  return Flags.string({ summary, helpValue, char, multiple: true, multipleNonGreedy: true });
+}
+
+export const timeoutFlag = {
+  timeout: Flags.custom<number>({
+    helpValue: 'SECONDS',
+    summary: 'How long the server may take to start (default 60)',
+    async parse(text) {
+      const [, amount, unit = 's'] = /^(\d+(?:\.\d+)?)(ms|s|m)?$/.exec(text) ?? [];
+      const seconds = Number(amount) * ({ ms: 0.001, m: 60 }[unit] ?? 1);
+      if (seconds > 0 && seconds <= 86_400) return seconds;
+      throw usage('--timeout is not a time between zero and a day.', 'Give seconds, as in --timeout 30.');
+    },
+  })(),
+};
+
+export const valueFlags = {
+  env: repeated('A variable for the command. A bare K means K=${K}', 'K=V', 'e'),
+  header: repeated('A header to send', "'Name: value'", 'H'),
+  plain: repeated('Say that the value of this name is no secret', 'NAME'),
+  'allow-insecure': Flags.boolean({ summary: 'Accept an unencrypted URL that is not on loopback' }),
+};
+
+/** What `add` and `update` share. */
+export const serverFlags = {
+  url: Flags.string({ helpValue: 'URL', summary: 'The URL of a hosted server' }),
+  command: Flags.string({ helpValue: 'PROGRAM', summary: 'The program that starts a local server' }),
+  arg: repeated('One argument for the program; write --arg=-y for one with a dash', 'ARG'),
+  transport: Flags.option({ char: 't', options: TRANSPORTS, summary: 'The transport, when the URL does not tell' })(),
+  ...valueFlags,
+  secret: repeated('Ask for the secret ${input:ID}, or read it from standard input', 'ID'),
+  ...timeoutFlag,
+  guard: Flags.boolean({ summary: 'Reach the server through the guard', exclusive: ['direct'] }),
+  direct: Flags.boolean({ summary: 'Let agents reach the server themselves. For a command, this is consent' }),
+  verify: Flags.boolean({ summary: "Ask each agent's own CLI whether it accepts the entry" }),
+  'client-id': Flags.string({ helpValue: 'ID', summary: 'The OAuth client id for Claude Code' }),
+  'callback-port': Flags.integer({
+    helpValue: 'PORT',
+    summary: 'The OAuth callback port for Claude Code',
+    min: 1,
+    max: 65_535,
+  }),
+  ...agentsFlag('The agents to write it to'),
+  ...unavailableFlag,
+  ...changeFlags,
+};

@@ -1,0 +1,38 @@
+import { Flags } from '@oclif/core';
+import { runChange } from '../../interactive/confirm.js';
+import { approve } from '../../operations/approve.js';
+import { BaseCommand, checkNameOrAll, modeOf } from '../base.js';
+import { changeFlags, optionalNameArg } from '../flags.js';
+
+export class Approve extends BaseCommand {
+  static override summary = "Read a server's whole definition, and consent to it";
+  static override description = 'Consent is for this machine and this exact definition. Any change voids it.';
+  static override examples = [
+    { description: 'Consent to a command', command: 'agents-pack mcp approve browser --yes' },
+    {
+      description: "Review all of a cloned project's servers",
+      command: 'agents-pack mcp approve --all --origin project --dry-run',
+    },
+  ];
+  static override args = { name: optionalNameArg };
+  static override flags = {
+    all: Flags.boolean({ summary: 'Every server that applies here' }),
+    origin: Flags.option({
+      options: ['project', 'discovered'] as const,
+      summary: "The project's lock, or an entry that is not ours",
+    })(),
+    from: Flags.string({
+      helpValue: 'AGENT',
+      summary: 'The agent whose discovered entry counts',
+      dependsOn: ['origin'],
+    }),
+    ...changeFlags,
+  };
+
+  async run(): Promise<void> {
+    const { args, flags } = await this.parse(Approve);
+    checkNameOrAll(args.name, flags.all);
+    const change = approve({ name: args.name, scope: flags.scope, origin: flags.origin, from: flags.from });
+    await runChange(this.terminal, () => change, { ...modeOf(flags), question: 'Consent to this, exactly as shown?' });
+  }
+}

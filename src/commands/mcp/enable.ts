@@ -1,0 +1,49 @@
+import { Flags } from '@oclif/core';
+import { guide } from '../../interactive/guided.js';
+import { enable } from '../../operations/enable.js';
+import { meansWiderServer } from '../../operations/off-here.js';
+import { BaseCommand, targetsOf } from '../base.js';
+import { agentsFlag, changeFlags, nameArg, repeated, unavailableFlag } from '../flags.js';
+
+export class Enable extends BaseCommand {
+  static override summary = 'Write a server into its agents, and approve its tools';
+  static override description =
+    'Never starts the server by itself. In a terminal it walks you through whichever steps remain.';
+  static override examples = [
+    { description: 'Turn it on again', command: 'agents-pack mcp enable docs --yes' },
+    {
+      description: 'Approve the read-only tools that a test showed',
+      command: 'agents-pack mcp enable browser --candidate DIGEST --approve --read-only',
+    },
+  ];
+  static override args = { name: nameArg };
+  static override flags = {
+    candidate: Flags.string({
+      helpValue: 'DIGEST',
+      summary: 'The digest that the last test printed',
+      dependsOn: ['approve'],
+    }),
+    approve: Flags.boolean({ summary: 'Approve that candidate', dependsOn: ['candidate'] }),
+    tools: repeated('Approve only these tools; "*" is all', 'A,B'),
+    'read-only': Flags.boolean({ summary: 'Approve only the tools that the server marks read-only' }),
+    ...agentsFlag('The agents to write it to'),
+    ...unavailableFlag,
+    ...changeFlags,
+  };
+
+  async run(): Promise<void> {
+    const { args, flags } = await this.parse(Enable);
+    const tools = flags.tools?.flatMap((list) => list.split(',')).map((tool) => tool.trim());
+    const options = {
+      name: args.name,
+      scope: flags.scope,
+      candidate: flags.candidate,
+      tools,
+      readOnly: flags['read-only'],
+      ...targetsOf(flags),
+    };
+    const guided = this.terminal.canAsk && !flags.yes && !flags['dry-run'] && !flags.candidate;
+    if (guided && !meansWiderServer(this.workspace(), options)) return guide(this.terminal, options);
+    await this.change(flags, (adjustment) => enable({ ...options, ...adjustment }));
+  }
+}

@@ -1,0 +1,55 @@
+import { Flags } from '@oclif/core';
+import { importAll, importOne } from '../../operations/import.js';
+import { BaseCommand, checkNameOrAll, targetsOf } from '../base.js';
+import { agentsFlag, changeFlags, optionalNameArg, unavailableFlag, valueFlags } from '../flags.js';
+
+export class Import extends BaseCommand {
+  static override summary = 'Adopt an entry, or accept a hand edit';
+  static override description =
+    'The entry keeps its bytes, unless a literal secret in it must give way to a reference.';
+  static override examples = [
+    { description: 'Adopt every server in your own files', command: 'agents-pack mcp import --all --yes' },
+    {
+      description: "Keep Claude Code's version of a server",
+      command: 'agents-pack mcp import docs --from claude --yes',
+    },
+  ];
+  static override args = { name: optionalNameArg };
+  static override flags = {
+    all: Flags.boolean({
+      summary: 'Import every unmanaged server of one scope, and list those that cannot be',
+      exclusive: ['as', 'env', 'header'],
+    }),
+    from: Flags.string({ helpValue: 'AGENT', summary: 'The agent whose entry counts' }),
+    as: Flags.string({ helpValue: 'NAME', summary: 'Import it under another name' }),
+    guard: Flags.boolean({ summary: 'Put it behind the guard, and move its literal secrets into the keyring' }),
+    ...valueFlags,
+    ...agentsFlag('Also copy it to these agents'),
+    ...unavailableFlag,
+    ...changeFlags,
+  };
+
+  async run(): Promise<void> {
+    const {
+      args: { name },
+      flags,
+    } = await this.parse(Import);
+    checkNameOrAll(name, flags.all);
+    const { scope, from, as, guard, env, header: headers, plain } = flags;
+    const asked = {
+      scope,
+      from,
+      as,
+      guard,
+      env,
+      headers,
+      plain,
+      allowInsecure: flags['allow-insecure'],
+      ...targetsOf(flags),
+    };
+    await this.change(flags, (adjustment) => {
+      const options = { ...asked, ...adjustment };
+      return name === undefined ? importAll(options) : importOne({ name, scope }, options);
+    });
+  }
+}

@@ -1,0 +1,43 @@
+import { Flags } from '@oclif/core';
+import { testAll, testOne } from '../../operations/test.js';
+import { reviewView, testAllView } from '../../views/review.js';
+import { BaseCommand, checkNameOrAll } from '../base.js';
+import { optionalNameArg, scopeFlag, timeoutFlag } from '../flags.js';
+
+export class Test extends BaseCommand {
+  static override summary = 'Start a server once, and show its tools';
+  static override description =
+    'Records the candidate, and compares it with the approved catalogue. It needs consent, and calls no tool.';
+  static override examples = [
+    { description: 'Review one server', command: 'agents-pack mcp test browser' },
+    { description: 'Fail a CI run when any tool has changed', command: 'agents-pack mcp test --all --check' },
+  ];
+  static override args = { name: optionalNameArg };
+  static override flags = {
+    all: Flags.boolean({ summary: 'Every server that is enabled or on its way there' }),
+    check: Flags.boolean({ summary: 'Exit 3 when tools differ from the approved ones' }),
+    ...timeoutFlag,
+    ...scopeFlag,
+  };
+
+  async run(): Promise<void> {
+    const {
+      args: { name },
+      flags,
+    } = await this.parse(Test);
+    checkNameOrAll(name, flags.all);
+    const onProgress = (step: string): void => this.terminal.say(step);
+    const options = { timeout: flags.timeout, onProgress: this.terminal.json ? undefined : onProgress };
+    if (name !== undefined) {
+      const result = await testOne(this.workspace(), { name, scope: flags.scope }, options);
+      this.terminal.result(result, reviewView);
+      return this.check(flags.check, result.differs);
+    }
+    const result = await testAll(this.workspace(), flags.scope, options);
+    this.finish(result, testAllView, result.servers.flatMap((each) => ('error' in each ? [each.error] : []))[0]);
+    this.check(
+      flags.check,
+      result.servers.some((each) => 'differs' in each && each.differs),
+    );
+  }
+}

@@ -1,0 +1,16 @@
+import { undo } from '../../operations/history.js';
+import { BaseCommand, targetsOf } from '../base.js';
+import { changeFlags, unavailableFlag } from '../flags.js';
+
+export class Undo extends BaseCommand {
+  static override summary = 'Reverse the last change';
+  static override description =
+    'An ordinary plan, which stops on drift. It never restores consent, approvals or secrets.';
+  static override examples = [{ description: 'See what it would do', command: 'agents-pack mcp undo --dry-run' }];
+  static override flags = { ...unavailableFlag, ...changeFlags };
+
+  async run(): Promise<void> {
+    const { flags } = await this.parse(Undo);
+    await this.change(flags, (adjustment) => undo({ scope: flags.scope, ...targetsOf(flags), ...adjustment }));
+  }
+}

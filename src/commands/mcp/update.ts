@@ -1,0 +1,32 @@
+import { update } from '../../operations/update.js';
+import { BaseCommand } from '../base.js';
+import { nameArg, repeated, serverFlags } from '../flags.js';
+import { inputOf, optionsOf, splitArgv } from '../server-argv.js';
+
+export class Update extends BaseCommand {
+  static override summary = "Change a server's definition, route or agents";
+  static override description =
+    'What you do not name stays as it is. --arg replaces all the arguments, and --agents all the agents.';
+  static override usage = 'mcp update NAME [URL | [--] COMMAND [ARG...]] [FLAGS]';
+  static override examples = [
+    {
+      description: 'Move it to a new URL',
+      command: 'agents-pack mcp update docs --url https://example.com/v2/mcp --yes',
+    },
+    { description: 'Keep it in two agents only', command: 'agents-pack mcp update docs --agents claude,codex --yes' },
+  ];
+  static override args = { name: nameArg };
+  static override flags = {
+    ...serverFlags,
+    'unset-env': repeated('Take a variable out', 'NAME'),
+    'unset-header': repeated('Take a header out', 'NAME'),
+  };
+
+  async run(): Promise<void> {
+    const split = splitArgv(this.argv, { ...Update.flags, ...Update.baseFlags });
+    const { args, flags } = await this.parse(Update, split.ours);
+    const input = { ...inputOf(flags, split), unsetEnv: flags['unset-env'], unsetHeaders: flags['unset-header'] };
+    const options = await optionsOf(this.terminal, args.name, flags);
+    await this.change(flags, (adjustment) => update(input, { ...options, ...adjustment }));
+  }
+}

@@ -1,0 +1,56 @@
+import { problemOf, Terminal } from '../interactive/terminal.js';
+import { type ErrorCode, EXIT_CODES, Failure, messageOf } from '../model/errors.js';
+import { usage } from '../model/rules.js';
+import { didYouMean } from '../model/text.js';
+import { currentHost } from '../system/host.js';
+import { errorView } from '../views/change.js';
+import { asksForJson } from './base.js';
+
+type Commands = Readonly<Record<string, { flags?: object; baseFlags?: object }>>;
+
+/** Prints any error that ends a run, and sets the exit code. */
+export function report(error: unknown, argv: readonly string[], commands: Commands, root: string): void {
+  const failure =
+    error instanceof Failure || !Object.hasOwn(Object(error), 'oclif')
+      ? error
+      : usageError(messageOf(error), argv, commands);
+  const problem = problemOf(failure);
+  const terminal = new Terminal(currentHost(root), asksForJson(argv));
+  process.exitCode = EXIT_CODES[problem.code as ErrorCode];
+  if (terminal.json)
+    terminal.result({ error: problem, ...(failure instanceof Failure && failure.details) }, () => [], false);
+  else terminal.draw('stderr', problem, errorView);
+}
+
+/** oclif repeats what was typed, which may be a secret. We repeat only what has the form of a command or flag. */
+function usageError(message: string, argv: readonly string[], commands: Commands): Failure {
+  const ids = Object.keys(commands);
+  const depth =
+    [3, 2, 1].find((count) => ids.some((id) => `${id}:`.startsWith(`${argv.slice(0, count).join(':')}:`))) ?? 0;
+  const id = argv.slice(0, depth).join(':');
+  const hint = `See: ${['agents-pack', ...argv.slice(0, depth), '--help'].join(' ')}`;
+  const shown = (word = ''): string => (/^-{0,2}[a-z][a-z-]{0,19}$/i.test(word) ? ` "${word}"` : '');
+
+  const below = ids
+    .filter((each) => each.startsWith(depth > 0 ? `${id}:` : ''))
+    .map((each) => each.split(':')[depth] ?? '');
+  if (/^command .* not found/is.test(message) && below.length > 0) {
+    const word = argv[depth] ?? '';
+    const misplaced = depth === 0 && ids.includes(`mcp:${word}`) ? ` Did you mean mcp ${word}?` : '';
+    return usage(`There is no command${shown(word)}.${misplaced || didYouMean(word, below)}`, hint);
+  }
+  const flag = /^Nonexistent flags?: ([^=,\s]*)/.exec(message)?.[1];
+  if (flag !== undefined) {
+    const known = Object.keys({ ...commands[id]?.flags, ...commands[id]?.baseFlags }).map((name) => `--${name}`);
+    return usage(`There is no flag${shown(flag)}.${didYouMean(flag, known)}`, hint);
+  }
+  if (/^(?:Unexpected argument|command )/i.test(message))
+    return usage('There are more arguments than this command takes.', hint);
+  const tidied = message
+    .replace(/\s*See more help with --help|\n\nNote: .*|The following errors? occurred:\s*/gs, '')
+    .replace(/^Expected (--[\w-]+)=.* to be one of/s, 'Expected $1 to be one of')
+    .replace(/^Missing \d+ required args?:\s+(\w+).*/s, 'The $1 is missing')
+    .replace(/ but received: .*|=true/gs, '')
+    .replace(/\s+/g, ' ');
+  return usage(`${tidied.trim()}.`, hint);
+}

@@ -1,0 +1,92 @@
+import { Failure } from '../model/errors.js';
+import type { ChangeResult } from '../model/results.js';
+import { inWords } from '../model/text.js';
+import { applyChange, type Preview, previewChange } from '../operations/execute.js';
+import type { Change } from '../operations/plan.js';
+import { changeView, planView } from '../views/change.js';
+import { cancelled, choose, confirm } from './prompts.js';
+import type { Terminal } from './terminal.js';
+
+/** What a person may choose instead, when a change is refused. */
+export interface Adjustment {
+  agents?: string;
+  allowUnavailable?: boolean;
+  toKeyring?: boolean;
+}
+
+export interface Mode {
+  dryRun?: boolean;
+  yes?: boolean;
+  question?: string;
+}
+
+/** Previews, confirms and applies a change, as far as the mode and the terminal allow. Shows nothing of the result. */
+export async function makeChange(
+  terminal: Terminal,
+  change: (adjustment: Adjustment) => Change,
+  mode: Mode = {},
+): Promise<ChangeResult> {
+  const { host } = terminal;
+  if (mode.dryRun) return (await previewChange(host, change({}))).result;
+  if (mode.yes) return applyChange(host, change({}));
+
+  const { chosen, result, needsConfirmation } = await previewAdjusting(terminal, change, {});
+  if (needsConfirmation && !terminal.canAsk) {
+    if (!terminal.json) terminal.draw('stdout', result, planView);
+    throw new Failure(
+      'CONFIRMATION_REQUIRED',
+      'This needs confirmation. Nothing was changed.',
+      'Run it again with --yes to apply it.',
+      result,
+    );
+  }
+  if (needsConfirmation) {
+    terminal.draw('stderr', result, planView);
+    if (!(await confirm(mode.question ?? 'Apply this?'))) throw cancelled();
+  }
+  const applied = await applyChange(host, chosen, result);
+  if (!needsConfirmation) return applied;
+  // The person has just read these.
+  const records = applied.records.map((record) => ({ ...record, diff: undefined }));
+  return { ...applied, records, skipped: [], notes: applied.notes.filter((note) => !result.notes.includes(note)) };
+}
+
+export async function runChange(
+  terminal: Terminal,
+  change: (adjustment: Adjustment) => Change,
+  mode?: Mode,
+): Promise<void> {
+  terminal.result(await makeChange(terminal, change, mode), changeView);
+}
+
+async function previewAdjusting(
+  terminal: Terminal,
+  change: (adjustment: Adjustment) => Change,
+  adjustment: Adjustment,
+): Promise<Preview & { chosen: Change }> {
+  const chosen = change(adjustment);
+  try {
+    return { chosen, ...(await previewChange(terminal.host, chosen)) };
+  } catch (error) {
+    const more = error instanceof Failure && terminal.canAsk && (await offerWayOut(error, adjustment));
+    if (!more) throw error;
+    return previewAdjusting(terminal, change, { ...adjustment, ...more });
+  }
+}
+
+async function offerWayOut({ code, message, details }: Failure, tried: Adjustment): Promise<Adjustment | undefined> {
+  if (code === 'USAGE' && details.literalSecret && !tried.toKeyring) {
+    return (await confirm(`${message} Keep it in the OS keyring, behind the guard?`, true))
+      ? { toKeyring: true }
+      : undefined;
+  }
+  if (code !== 'UNAVAILABLE' || !Array.isArray(details.available) || tried.allowUnavailable) return undefined;
+  const available = tried.agents ? [] : (details.available as string[]);
+  const choice = await choose<Adjustment | undefined>(message, [
+    ...(available.length > 0 ? [[{ agents: available.join() }, `Go on with ${inWords(available)}`] as const] : []),
+    [{ allowUnavailable: true }, 'Write the entries anyway'],
+    [undefined, 'Cancel'],
+  ]);
+  if (!choice) throw cancelled();
+  return choice;
+}

@@ -1,0 +1,26 @@
+import { usage } from '../model/rules.js';
+import { counted } from '../model/text.js';
+import { askHidden } from './prompts.js';
+import type { Terminal } from './terminal.js';
+
+export function readInput(): Promise<string> {
+  return process.getBuiltinModule('node:stream/consumers').text(process.stdin);
+}
+
+/** From a hidden prompt, else from standard input: all of it for one secret, a line each for several. */
+export async function readSecrets(terminal: Terminal, ids: readonly string[]): Promise<Map<string, string>> {
+  const values = new Map<string, string>();
+  if (terminal.canAsk || ids.length === 0) {
+    for (const id of ids) values.set(id, await askHidden(`Secret ${id} (kept in the OS keyring)`));
+    return values;
+  }
+  const input = process.stdin.isTTY ? '' : (await readInput()).replace(/[\r\n]+$/, '');
+  const lines = ids.length === 1 ? [input] : input.split(/\r?\n/);
+  if (lines.length !== ids.length || lines.includes('')) {
+    throw usage(
+      `Standard input must hold ${counted(ids.length, 'secret')}.`,
+      'Pipe each in on a line of its own, or run this in a terminal without --json.',
+    );
+  }
+  return new Map(ids.map((id, index) => [id, lines[index] ?? '']));
+}

@@ -1,0 +1,71 @@
+import fs from 'node:fs';
+import { Failure, messageOf, systemCode } from '../model/errors.js';
+import type { Problem } from '../model/results.js';
+import { redactText } from '../model/secrets.js';
+import { toJson } from '../model/text.js';
+import type { Host } from '../system/host.js';
+import { forTerminal, makeStyle, type View } from '../views/style.js';
+
+const STREAMS = { stdout: 1, stderr: 2 } as const;
+type StreamName = keyof typeof STREAMS;
+
+/** Asks the system first, since Node's own streams cost milliseconds to set up. */
+function isTerminal(descriptor: number): boolean {
+  return fs.fstatSync(descriptor).isCharacterDevice() && process.getBuiltinModule('node:tty').isatty(descriptor);
+}
+
+/** The only way out to a person or a script: everything is escaped here. */
+export class Terminal {
+  constructor(
+    readonly host: Host,
+    readonly json: boolean,
+  ) {}
+
+  get canAsk(): boolean {
+    return !this.json && isTerminal(0) && isTerminal(STREAMS.stderr);
+  }
+
+  /** A command's result: one JSON object, or the view's lines. */
+  result<T extends object>(result: T, view: View<T>, ok = true): void {
+    if (this.json) write('stdout', `${toJson({ schemaVersion: 1, ok, ...result })}\n`);
+    else this.draw('stdout', result, view);
+  }
+
+  /** Progress, plans to confirm, and errors. */
+  say(text: string): void {
+    this.draw('stderr', { message: text }, ({ message }, style) => [style.paint('dim', message)]);
+  }
+
+  draw<T>(name: StreamName, value: T, view: View<T>): void {
+    const { env, home } = this.host;
+    const columns = isTerminal(STREAMS[name]) ? process[name].columns : undefined;
+    const style = makeStyle({ colour: columns !== undefined && !env.NO_COLOR && env.TERM !== 'dumb', columns });
+    write(name, `${view(forTerminal(value, home), style).join('\n')}\n`);
+  }
+}
+
+export function write(name: StreamName, text: string): void {
+  const bytes = Buffer.from(text);
+  let written = 0;
+  try {
+    while (written < bytes.length && !isTerminal(STREAMS[name])) written += fs.writeSync(STREAMS[name], bytes, written);
+  } catch (error) {
+    // The reader has seen enough, as `head` does.
+    if (systemCode(error) === 'EPIPE') return;
+    if (systemCode(error) !== 'EAGAIN') throw error;
+  }
+  // A terminal, or a pipe that is full, is left to Node's stream.
+  if (written < bytes.length) process[name].once('error', () => {}).write(bytes.subarray(written));
+}
+
+export function problemOf(error: unknown): Problem {
+  const { code, message, hint } =
+    error instanceof Failure
+      ? error
+      : new Failure(
+          'INTERNAL',
+          messageOf(error),
+          'This is a fault in agents-pack. See how things stand: agents-pack mcp status',
+        );
+  return { code, message: redactText(message), hint };
+}

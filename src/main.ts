@@ -1,0 +1,17 @@
+import { type Interfaces, run, settings } from '@oclif/core';
+import pjson from '../package.json' with { type: 'json' };
+import { commands } from './commands/index.js';
+import { report } from './commands/report.js';
+
+export { commands };
+
+/** `root` is the package's folder. */
+export async function main(root: string): Promise<void> {
+  const argv = process.argv.slice(2);
+  settings.enableAutoTranspile = false;
+  try {
+    await run(argv, { root, pjson: pjson as Interfaces.PJSON, userPlugins: false, devPlugins: false });
+  } catch (error) {
+    report(error, argv, commands, root);
+  }
+}

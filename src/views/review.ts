@@ -1,0 +1,93 @@
+import { isReadOnly, type Tool } from '../model/catalogue.js';
+import { isRecord } from '../model/json.js';
+import type { TestAllResult, TestResult } from '../model/results.js';
+import { counted } from '../model/text.js';
+import { errorView } from './change.js';
+import { blocks, diffLines, indented, nextLines, noteLines, prose, titled } from './layout.js';
+import type { Colour, Style, View } from './style.js';
+
+/** Marks each line that the server wrote, so that none can pass for ours. */
+const QUOTED = '  | ';
+
+export const reviewView: View<TestResult> = (result, style) => {
+  const { changes, candidate, instructions, instructionsDiff, toolDiffs } = result;
+  const tools = result.tools as Tool[];
+  const heading = (text: string, colour: Colour = 'bold'): string[] => [style.paint(colour, text)];
+  const group = (title: string, colour: Colour, names: readonly string[], lines: string[]): string[] =>
+    names.length > 0 ? [...heading(`${title} (${names.length})`, colour), ...lines] : [];
+  const inFull = (some: readonly Tool[]): string[] => blocks(...some.map((tool) => toolLines(tool, style)));
+  const named = (names: readonly string[]): string[] => prose(names.join(', '), style, QUOTED);
+  const body = changes
+    ? [
+        instructionsDiff
+          ? [...heading('Instructions changed', 'yellow'), ...indented(diffLines(instructionsDiff, style))]
+          : [],
+        group('Added', 'green', changes.added, inFull(tools.filter(({ name }) => changes.added.includes(name)))),
+        group(
+          'Changed',
+          'yellow',
+          changes.changed,
+          toolDiffs.flatMap(({ name, diff }) => indented([style.paint('bold', name), ...diffLines(diff, style)])),
+        ),
+        group('Removed', 'red', changes.removed, named(changes.removed)),
+        group('Unchanged', 'dim', changes.unchanged, named(changes.unchanged)),
+      ]
+    : [instructions ? [...heading('Instructions'), ...prose(instructions, style, QUOTED)] : [], inFull(tools)];
+  return blocks(
+    ...body,
+    [summaryLine(result, style), `Candidate ${candidate}`, ...noteLines(result.notes, style)],
+    nextLines(result.next, style),
+  );
+};
+
+function summaryLine(result: TestResult, style: Style): string {
+  const { tools, changes, differs } = result;
+  const verdict = differs ? style.paint('yellow', 'not as approved') : style.paint('green', 'as approved');
+  const readOnly = (tools as Tool[]).filter(isReadOnly).length;
+  return `${style.paint('bold', titled(result))}: ${counted(tools.length, 'tool')}, ${readOnly} marked read-only; ${changes ? verdict : 'first inspection'}`;
+}
+
+/** Every field is shown, since every field is approved. */
+function toolLines(tool: Tool, style: Style): string[] {
+  const { name, description, ...fields } = tool;
+  const rest = typeof description === 'string' || description === undefined ? fields : { description, ...fields };
+  return [
+    `  ${style.paint('bold', name)} ${style.paint('dim', isReadOnly(tool) ? '(read-only)' : '(may write)')}`,
+    ...(typeof description === 'string' ? prose(description, style, QUOTED) : []),
+    ...outline(rest, style.width - QUOTED.length).map((line) => style.paint('dim', QUOTED + line)),
+  ];
+}
+
+/** JSON's values without its braces: whatever fits on a line stays on one. */
+function outline(fields: object, width: number): string[] {
+  return Object.entries(fields).flatMap(([key, value]) => {
+    const line = `${key}: ${JSON.stringify(value)}`;
+    const nested = isRecord(value) || Array.isArray(value);
+    return line.length > width && nested ? [`${key}:`, ...indented(outline(value, width - 2))] : [line];
+  });
+}
+
+export const testAllView: View<TestAllResult> = ({ servers }, style) => {
+  if (servers.length === 0) return ['No servers to test.'];
+  const settled = (each: (typeof servers)[number]): each is TestResult =>
+    !('error' in each) && each.changes !== null && !each.differs;
+  return blocks(
+    ...servers
+      .filter((each) => !settled(each))
+      .map((each) =>
+        'error' in each
+          ? [style.paint('bold', titled(each)), ...indented(errorView(each.error, style))]
+          : reviewView(each, style),
+      ),
+    servers.filter(settled).map((each) => summaryLine(each, style)),
+  );
+};
+
+/** A tool's text as it is, and anything else as JSON. */
+export const callView: View<{ result: Record<string, unknown> }> = ({ result }) => {
+  const content =
+    Array.isArray(result.content) && result.content.length > 0 ? result.content : [result.structuredContent ?? result];
+  return content.map((item: unknown) =>
+    isRecord(item) && item.type === 'text' ? String(item.text) : JSON.stringify(item, null, 2),
+  );
+};

@@ -1,0 +1,126 @@
+import { PROVIDER_IDS, type ProviderId } from '../model/definition.js';
+import type { Row, Cell as Status, StatusResult } from '../model/results.js';
+import { oneLine } from '../model/text.js';
+import {
+  blocks,
+  type Cell,
+  columnWidths,
+  cut,
+  header,
+  KINDS,
+  nextLines,
+  prose,
+  SERVER_STATES,
+  table,
+  titled,
+} from './layout.js';
+import { type Colour, makeStyle, type Style, type View } from './style.js';
+
+const STATES: Record<Status['state'], readonly [sign: string, colour: Colour]> = {
+  clean: ['ok', 'green'],
+  missing: ['mis', 'yellow'],
+  drifted: ['dri', 'red'],
+  outdated: ['old', 'yellow'],
+  unmanaged: ['unm', 'dim'],
+  malformed: ['bad', 'red'],
+  unavailable: ['n/a', 'yellow'],
+  absent: ['-', 'dim'],
+};
+
+const SHORT_NAMES: Record<ProviderId, string> = {
+  claude: 'cla',
+  codex: 'cdx',
+  cursor: 'cur',
+  gemini: 'gem',
+  copilot: 'cop',
+  opencode: 'opc',
+  vscode: 'vsc',
+  'claude-desktop': 'dsk',
+  windsurf: 'win',
+  zed: 'zed',
+};
+const MIN_NAME_WIDTH = 16;
+
+export const statusView: View<StatusResult> = ({ servers, malformed, unfinished }, style) =>
+  blocks(
+    servers.length > 0 ? grid(servers, style) : ['No servers found.'],
+    [...servers.flatMap(remarks), ...malformed.map(({ message }) => message)].flatMap((line) => prose(line, style)),
+    unfinished
+      ? prose(
+          `An unfinished operation, "${unfinished.command}", was interrupted. The next change recovers it, for one: agents-pack mcp sync`,
+          style,
+        )
+      : [],
+    nextLines(
+      servers.flatMap(({ next }) => next),
+      style,
+    ),
+  );
+
+/** Whole words where they fit, else three letters for each provider and state, with a legend. */
+function grid(servers: readonly Row[], style: Style): string[] {
+  const ids = PROVIDER_IDS.filter((id) => servers.some(({ providers }) => providers[id]));
+  const draw = (short: boolean): { lines: string[]; fits: boolean } => {
+    const cell = ({ state }: Pick<Status, 'state'> = { state: 'absent' }): Cell => [
+      short || state === 'absent' ? STATES[state][0] : state,
+      STATES[state][1],
+    ];
+    const rows = [
+      header('SERVER', 'KIND', 'STATE', ...ids.map((id) => (short ? SHORT_NAMES[id] : id))),
+      ...servers.map((row): Cell[] => [
+        titled(row),
+        row.kind ? KINDS[row.kind] : '',
+        row.state ? SERVER_STATES[row.state] : '',
+        ...ids.map((id) => cell(row.providers[id])),
+      ]),
+    ];
+    const gap = short ? ' ' : '  ';
+    const [names = 0, ...others] = columnWidths(rows);
+    const room = style.width - others.reduce((sum, width) => sum + width + gap.length, 0);
+    const widths = [Math.min(names, Math.max(room, MIN_NAME_WIDTH)), ...others];
+    return { lines: table(rows, style, widths, gap), fits: room >= Math.min(names, MIN_NAME_WIDTH) };
+  };
+  const wide = draw(false);
+  if (wide.fits) return wide.lines;
+  const seen = new Set(servers.flatMap(({ providers }) => Object.values(providers).map(({ state }) => state)));
+  const legend = [
+    ids.map((id) => `${SHORT_NAMES[id]}=${id}`),
+    [...seen].map((state) => `${STATES[state][0]}=${state}`),
+  ];
+  return blocks(
+    draw(true).lines,
+    legend
+      .flatMap((pairs) => prose(pairs.join('  '), { ...style, wraps: true }))
+      .map((line) => style.paint('dim', line)),
+  );
+}
+
+/** What the grid has no room for. */
+export function remarks(row: Pick<Row, 'name' | 'scope' | 'providers' | 'offHere'>): string[] {
+  const cells = Object.entries(row.providers).flatMap(([id, { state, config, differences, detail, hiddenBy }]) => {
+    const said = [
+      state === 'unavailable' && `not installed; its file is ${config}`,
+      differences?.length && `${config ?? state} in ${differences.join(', ')}`,
+      (config ?? state) !== 'malformed' && detail,
+      hiddenBy && `hidden by the entry at ${hiddenBy} scope`,
+    ].filter(Boolean);
+    return said.length > 0 ? [`${titled(row)}, ${id}: ${said.join('; ')}`] : [];
+  });
+  return row.offHere ? [...cells, `${titled(row)}: turned off in this project`] : cells;
+}
+
+/** One aligned line for each server in the console's list, in plain text. */
+export function menuLabels(servers: readonly Row[], width: number): string[] {
+  const rows = servers.map((row) => {
+    const present = Object.entries(row.providers).filter(([, { state, target }]) => target || state !== 'absent');
+    const wrong = row.managed ? present.filter(([, { state }]) => state !== 'clean') : [];
+    const agents = wrong.length > 0 ? wrong.map(([id, { state }]) => `${id} ${state}`) : present.map(([id]) => id);
+    return [
+      cut(oneLine(titled(row)), 24),
+      row.kind ? KINDS[row.kind] : '',
+      row.state ? SERVER_STATES[row.state][0] : 'Unmanaged',
+      agents.join(', '),
+    ];
+  });
+  return table(rows, makeStyle({ colour: false, columns: width })).map((line) => cut(line, width));
+}
