@@ -33,7 +33,7 @@ export const unavailableFlag = {
 export const changeFlags = {
   ...scopeFlag,
   'dry-run': Flags.boolean({ summary: 'Show the plan and its diff, and write nothing' }),
-  yes: Flags.boolean({ char: 'y', summary: 'Apply without asking' }),
+  yes: Flags.boolean({ summary: 'Apply without asking' }),
 };
 
 export function repeated(summary: string, helpValue: string, char?: 'e' | 'H') {

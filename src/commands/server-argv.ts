@@ -33,7 +33,7 @@ export function splitArgv(argv: readonly string[], flags: FlagTable): ServerArgv
     const [name, flag] =
       Object.entries(flags).find(([each, { char }]) => each === long || (short && char === short)) ?? [];
     const inCommand = words.length > 0 && !isUrl(words[0] ?? '');
-    if (flag && !(short && flag.type === 'boolean' && attached)) {
+    if (flag) {
       const value = flag.type === 'boolean' || attached ? [] : rest.splice(0, 1);
       if (name === 'arg') args.push(value[0] ?? attached?.slice(1) ?? '');
       else ours.push(word, ...value);

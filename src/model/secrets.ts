@@ -24,7 +24,7 @@ const ABOUT_A_SECRET =
 const HARMLESS_VALUE = /^(?:|true|false|none|null|yes|no|on|off|auto|oauth2?|basic|bearer|[01]|(?:~|\.{1,2})[\\/].*)$/i;
 const FILE_PATH = /^(?:(?:\/[\w .@-]+){2,}|[A-Za-z]:[\\/].*)$/;
 const SCHEME = /^\s*(?:(?:bearer|basic|token|bot|apikey|api-key|key)\s+)?/i;
-const ANY_REFERENCE = /\$\{[^}]*\}|\{(?:env|file):[^}]*\}/g;
+const ANY_REFERENCE = /\$\{[^}]{0,1024}\}|\{(?:env|file):[^}]{0,1024}\}/g;
 
 /** The shapes that well-known services give their tokens. */
 const TOKEN_SHAPE =

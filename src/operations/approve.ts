@@ -9,6 +9,7 @@ import { adoptionOf, findSourceScope, nothingToAdopt } from './adoption.js';
 import { unmanagedIn } from './discover.js';
 import { allManaged, findToChange, managedNamed, type Query } from './lookup.js';
 import type { Change, Plan } from './plan.js';
+import { planReceipts } from './planner.js';
 import { remainingSteps, serverState } from './standing.js';
 import { rowOf } from './status.js';
 import { parseProvider } from './targets.js';
@@ -45,6 +46,7 @@ export function approve(options: ApproveOptions): Change {
       for (const managed of name === undefined ? allManaged(ws, scope) : [findToChange(ws, { name, scope })]) {
         checkServer(managed.name, managed.server);
         planConsent(ws, plan, managed, managed.server);
+        planReceipts(ws, managed);
         plan.next.push(
           ...(managed.server.enabled
             ? rowOf(ws, managed, managed.server.targets).next

@@ -38,7 +38,7 @@ export async function call(ws: Workspace, options: CallOptions): Promise<JsonObj
   const { connect } = await import('../connection/connection.js');
   const resolved = await launch();
   return withSignals(async (signal) => {
-    const connection = await connect(resolved, { signal });
+    const connection = await connect(resolved, { signal, era: approved.era });
     try {
       const found = await connection.record();
       if (catalogueDigest(found.catalogue) !== catalogueDigest(approved.catalogue))

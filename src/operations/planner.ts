@@ -12,6 +12,7 @@ import { advise } from './advice.js';
 import { type Decision, decide, edits, writes } from './decide.js';
 import { digestEntry } from './entries.js';
 import type { Intent } from './intent.js';
+import type { Managed } from './lookup.js';
 import type { Plan } from './plan.js';
 import { dropSecrets, keepSecrets } from './secret.js';
 import { serverState } from './standing.js';
@@ -126,6 +127,15 @@ function receiptFor({ found, wanted, untouched }: Decision): Receipt[] {
       lockedAs,
     },
   ];
+}
+
+/** Takes note of the entries that match the lock, as a clone's do, so that a later pull reads as outdated and not as drift. */
+export function planReceipts(ws: Workspace, { name, scope, store, server }: Managed): void {
+  const { decisions } = decide(ws, { name, scope, server });
+  const noted = decisions.flatMap((decision) =>
+    decision.found.state === 'clean' && !decision.found.receipt ? receiptFor(decision) : [],
+  );
+  if (noted.length > 0) store.ledger.update(name, { receipts: [...(store.ledger.get(name).receipts ?? []), ...noted] });
 }
 
 function planLedger(ws: Workspace, plan: Plan, intent: Intent, decisions: readonly Decision[]): void {
