@@ -1,2 +1,51 @@
 #!/usr/bin/env node
-require('../dist/main.js').main(require('node:path').dirname(__dirname));
+// Runs dist/main.js with V8's code cache, which saves compiling it on every start. See docs/performance.md.
+const fs = require('node:fs');
+const path = require('node:path');
+const { Script } = require('node:vm');
+
+const root = path.dirname(__dirname);
+const dist = path.join(root, 'dist');
+const bundle = path.join(dist, 'main.js');
+const cacheFile = path.join(dist, `node-${process.version}-${process.arch}.cache`);
+
+// The build writes ASCII only, and a first line that holds the digest of the rest.
+const source = fs.readFileSync(bundle, 'latin1');
+const stamp = source.slice(0, source.indexOf('\n'));
+
+/** V8 accepts a damaged cache and then crashes, so the file holds it twice. Comparing is cheaper than a checksum. */
+function readCache() {
+  try {
+    const bytes = fs.readFileSync(cacheFile);
+    const middle = (stamp.length + bytes.length) / 2;
+    const data = bytes.subarray(stamp.length, middle);
+    return bytes.toString('latin1', 0, stamp.length) === stamp && data.equals(bytes.subarray(middle))
+      ? data
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Keeps all that has been compiled so far. Needs no sync, since a torn file fails the comparison. */
+function saveCache() {
+  const data = script.createCachedData();
+  const staged = `${cacheFile}.${process.pid}`;
+  try {
+    fs.writeFileSync(staged, Buffer.concat([Buffer.from(stamp), data, data]), { flag: 'wx', mode: 0o644 });
+    fs.renameSync(staged, cacheFile);
+  } catch {
+    fs.rmSync(staged, { force: true });
+  }
+}
+
+const script = new Script(`(function (module, require, __filename, __dirname) {${source}\n})`, {
+  filename: bundle,
+  cachedData: readCache(),
+});
+const program = {};
+script.runInThisContext()(program, (id) => require(id.startsWith('.') ? path.join(dist, id) : id), bundle, dist);
+program.exports.main(root);
+
+// For the build, which warms the cache.
+module.exports = { saveCache };

@@ -1,14 +1,22 @@
-import { build } from 'esbuild';
+// Builds dist/. `--manifest` also rewrites oclif.manifest.json, and `--check-manifest` fails when that is stale.
+import fs from 'node:fs';
+import { parseArgs } from 'node:util';
+import { bundle } from './build/bundle.mjs';
+import { licencesOf } from './build/licences.mjs';
+import { MANIFEST, makeManifest } from './build/manifest.mjs';
+import { replaceDist, replaceFile } from './build/output.mjs';
+import { warmCache } from './build/warm.mjs';
 
-await build({
-  entryPoints: ['src/main.ts'],
-  outfile: 'dist/main.js',
-  bundle: true,
-  platform: 'node',
-  target: 'node20.19',
-  format: 'cjs',
-  mainFields: ['module', 'main'],
-  external: ['@napi-rs/keyring', 'typescript', 'bufferutil', 'utf-8-validate'],
-  supported: { 'dynamic-import': false },
-  logLevel: 'warning',
-});
+const { values } = parseArgs({ options: { manifest: { type: 'boolean' }, 'check-manifest': { type: 'boolean' } } });
+
+const { files, inputs } = await bundle();
+replaceDist({ 'LICENSES.txt': licencesOf(inputs), ...files });
+
+const manifest = await makeManifest();
+if (values.manifest) replaceFile(MANIFEST, manifest);
+if (!fs.existsSync(MANIFEST) || fs.readFileSync(MANIFEST, 'utf8') !== manifest) {
+  console.error('oclif.manifest.json is stale, so new commands and help text are missing. Run: npm run manifest');
+  if (values['check-manifest']) process.exit(1);
+}
+
+await warmCache();

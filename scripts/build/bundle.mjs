@@ -1,0 +1,80 @@
+// One CommonJS file for our source and the libraries that most runs need, and a side file for each of the others.
+import { hash } from 'node:crypto';
+import { build } from 'esbuild';
+import { root } from './output.mjs';
+import { trims } from './trims.mjs';
+
+const SIDE_PACKAGES = [
+  '@clack/prompts',
+  '@modelcontextprotocol/client',
+  'diff',
+  'execa',
+  'ws',
+  // oclif's, for help.
+  'ansis',
+  'clean-stack',
+  'ejs',
+  'string-width',
+  'widest-line',
+  'wrap-ansi',
+];
+
+/** oclif's, for what we never use: plugins, rc files, spinners, finding commands by pattern, TypeScript at run time. */
+const LEFT_OUT = ['cli-spinners', 'lilconfig', 'minimatch', 'tinyglobby', 'typescript', 'wsl-utils'];
+
+const common = {
+  absWorkingDir: root,
+  bundle: true,
+  write: false,
+  metafile: true,
+  platform: 'node',
+  target: 'node20.19',
+  format: 'cjs',
+  // jsonc-parser's other build cannot be bundled.
+  mainFields: ['module', 'main'],
+  // The keyring is native, and ws works without its two native helpers.
+  external: ['@napi-rs/keyring', 'bufferutil', 'utf-8-validate', ...LEFT_OUT],
+  // `import()` would start Node's ES module loader. `require` is just as lazy.
+  supported: { 'dynamic-import': false },
+  // Names stay, for stack traces and profiles. Licences go to a file of their own.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
+  legalComments: 'none',
+  logLevel: 'warning',
+};
+
+const sideFile = (name) => `${name.replace('@', '').replace('/', '-')}.js`;
+
+/** Gives the text of each file of dist/, the main one last, and the paths of all that went into them. */
+export async function bundle() {
+  const sides = new Map();
+  const setAside = {
+    name: 'side files',
+    setup({ onResolve }) {
+      onResolve({ filter: new RegExp(`^(${SIDE_PACKAGES.join('|')})$`) }, ({ path: name, resolveDir }) => {
+        sides.set(name, resolveDir);
+        return { path: `./${sideFile(name)}`, external: true };
+      });
+    },
+  };
+  const main = await build({ ...common, entryPoints: ['src/main.ts'], plugins: [setAside, trims()] });
+
+  const files = {};
+  const inputs = Object.keys(main.metafile.inputs);
+  for (const [name, resolveDir] of sides) {
+    const side = await build({ ...common, stdin: { contents: `module.exports = require('${name}')`, resolveDir } });
+    files[sideFile(name)] = side.outputFiles[0].text;
+    inputs.push(...Object.keys(side.metafile.inputs));
+  }
+  files['main.js'] = forLauncher(main.outputFiles[0].text);
+  return { files, inputs };
+}
+
+/** The launcher reads the bundle as ASCII, and knows its code cache by the first line. */
+function forLauncher(code) {
+  // esbuild has escaped all but regular expressions.
+  const ascii = code.replace(/[^\0-\x7f]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  // 64 bytes, so that the cache that follows them is aligned and V8 need not copy it.
+  return `// sha256:${hash('sha256', ascii).slice(0, 54)}\n${ascii}`;
+}
