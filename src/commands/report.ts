@@ -1,7 +1,7 @@
 import { problemOf, Terminal } from '../interactive/terminal.js';
 import { type ErrorCode, EXIT_CODES, Failure, messageOf } from '../model/errors.js';
 import { usage } from '../model/rules.js';
-import { didYouMean } from '../model/text.js';
+import { didYouMean, quotedIfWord } from '../model/text.js';
 import { currentHost } from '../system/host.js';
 import { errorView } from '../views/change.js';
 import { asksForJson } from './base.js';
@@ -29,7 +29,6 @@ function usageError(message: string, argv: readonly string[], commands: Commands
     [3, 2, 1].find((count) => ids.some((id) => `${id}:`.startsWith(`${argv.slice(0, count).join(':')}:`))) ?? 0;
   const id = argv.slice(0, depth).join(':');
   const hint = `See: ${['agents-pack', ...argv.slice(0, depth), '--help'].join(' ')}`;
-  const shown = (word = ''): string => (/^-{0,2}[a-z][a-z-]{0,19}$/i.test(word) ? ` "${word}"` : '');
 
   const below = ids
     .filter((each) => each.startsWith(depth > 0 ? `${id}:` : ''))
@@ -37,12 +36,12 @@ function usageError(message: string, argv: readonly string[], commands: Commands
   if (/^command .* not found/is.test(message) && below.length > 0) {
     const word = argv[depth] ?? '';
     const misplaced = depth === 0 && ids.includes(`mcp:${word}`) ? ` Did you mean mcp ${word}?` : '';
-    return usage(`There is no command${shown(word)}.${misplaced || didYouMean(word, below)}`, hint);
+    return usage(`There is no command ${quotedIfWord(word)}.${misplaced || didYouMean(word, below)}`, hint);
   }
   const flag = /^Nonexistent flags?: ([^=,\s]*)/.exec(message)?.[1];
   if (flag !== undefined) {
     const known = Object.keys({ ...commands[id]?.flags, ...commands[id]?.baseFlags }).map((name) => `--${name}`);
-    return usage(`There is no flag${shown(flag)}.${didYouMean(flag, known)}`, hint);
+    return usage(`There is no flag ${quotedIfWord(flag)}.${didYouMean(flag, known)}`, hint);
   }
   if (/^(?:Unexpected argument|command )/i.test(message))
     return usage('There are more arguments than this command takes.', hint);

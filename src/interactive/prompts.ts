@@ -10,6 +10,7 @@ export function cancelled(): Failure {
 
 /** Ctrl-C and the end of input both come back as a symbol, which must never pass for a yes. */
 function answer<T>(value: T | symbol): T {
+  process.stderr.write('\n');
   if (typeof value === 'symbol') throw cancelled();
   return value;
 }
@@ -18,28 +19,32 @@ function asking(message: string): { message: string; output: NodeJS.WriteStream 
   return { message: oneLine(message), output: process.stderr };
 }
 
-function choices<T>(options: readonly (readonly [value: T, label: string, hint?: string])[]): Option<T>[] {
-  return options.map(
-    ([value, label, hint]) => ({ value, label: oneLine(label), hint: hint && oneLine(hint) }) as Option<T>,
-  );
+type Choice<T> = readonly [value: T, label: string, hint?: string];
+
+/** By position, since the library would start on an option whose value is undefined. */
+function listed(choices: readonly Choice<unknown>[]): Option<number>[] {
+  return choices.map(([, label, hint], value) => ({ value, label: oneLine(label), hint: hint && oneLine(hint) }));
 }
 
 export async function confirm(message: string, initialValue = false): Promise<boolean> {
   return answer<boolean>(await (await library()).confirm({ ...asking(message), initialValue }));
 }
 
-export async function choose<T>(message: string, options: Parameters<typeof choices<T>>[0]): Promise<T> {
-  return answer<T>(await (await library()).select({ ...asking(message), options: choices(options) }));
+export async function choose<T>(message: string, choices: readonly Choice<T>[]): Promise<T> {
+  const chosen = answer<number>(await (await library()).select({ ...asking(message), options: listed(choices) }));
+  return (choices[chosen] as Choice<T>)[0];
 }
 
 export async function chooseMany<T>(
   message: string,
-  options: Parameters<typeof choices<T>>[0],
-  initialValues: T[],
+  choices: readonly Choice<T>[],
+  ticked: readonly T[],
 ): Promise<T[]> {
-  return answer<T[]>(
-    await (await library()).multiselect({ ...asking(message), options: choices(options), initialValues }),
+  const initialValues = choices.flatMap(([value], index) => (ticked.includes(value) ? [index] : []));
+  const chosen = answer<number[]>(
+    await (await library()).multiselect({ ...asking(message), options: listed(choices), initialValues }),
   );
+  return choices.filter((_, index) => chosen.includes(index)).map(([value]) => value);
 }
 
 /** `check` says what is wrong with an answer, if anything. */

@@ -7,7 +7,7 @@ import { importOne } from '../operations/import.js';
 import { remove } from '../operations/remove.js';
 import { sync } from '../operations/sync.js';
 import { Workspace } from '../operations/workspace.js';
-import { discoverView, getView } from '../views/servers.js';
+import { discoveredView, getView } from '../views/servers.js';
 import { runChange } from './confirm.js';
 import { giveConsent, guide, reviewTools, showTest } from './guided.js';
 import { choose } from './prompts.js';
@@ -20,7 +20,10 @@ export async function serverMenu(terminal: Terminal, row: Row): Promise<void> {
   const offers = [...mendingOffers(terminal, row), ...(row.route ? lifeOffers(terminal, row) : [])];
   if (!row.managed) {
     const { servers } = discover(new Workspace(terminal.host), { scope: row.scope });
-    terminal.result({ servers: servers.filter(({ name }) => name === row.name), malformed: [] }, discoverView);
+    terminal.result(
+      servers.filter(({ name }) => name === row.name),
+      discoveredView,
+    );
   }
   const task = await choose(row.name, [...offers, [async () => {}, 'Back']]);
   await task();

@@ -29,3 +29,14 @@ export function sortedJson(value: unknown): string | undefined {
     isRecord(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => byText(a, b))) : item;
   return JSON.stringify(value, sort, 2);
 }
+
+/** A value as `key: JSON` lines. Whatever is too long for one line is opened up. */
+export function outline(fields: object, width = 72): string[] {
+  return Object.entries(fields).flatMap(([key, value]) => {
+    if (value === undefined) return [];
+    const label = Array.isArray(fields) ? '-' : `${/^[\w$.-]+$/.test(key) ? key : JSON.stringify(key)}:`;
+    const line = `${label} ${JSON.stringify(value)}`;
+    if (line.length <= width || !(isRecord(value) || Array.isArray(value))) return [line];
+    return [label, ...outline(value, width - 2).map((inner) => `  ${inner}`)];
+  });
+}

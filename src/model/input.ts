@@ -136,7 +136,9 @@ function pairs(
 
 function parseVariable(text: string): Pair {
   const at = text.indexOf('=');
-  return at < 0 ? [text, variableReference(text)] : [text.slice(0, at), text.slice(at + 1)];
+  if (at > 0) return [text.slice(0, at), text.slice(at + 1)];
+  if (/^[A-Za-z_]\w*$/.test(text)) return [text, variableReference(text)];
+  throw usage('A variable has no valid name.', 'Write it as --env NAME=value, or as --env NAME to pass on your own.');
 }
 
 function parseHeader(text: string): Pair {

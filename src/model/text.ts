@@ -41,6 +41,11 @@ export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/** Repeats what was typed only when it has the form of a word: anything else may be a secret in the wrong place. */
+export function quotedIfWord(typed: string): string {
+  return /^-{0,2}[a-z][a-z-]{0,19}$/i.test(typed) ? `"${typed}"` : 'of that name';
+}
+
 /** " Did you mean x?" when one of the known words is close, else nothing. */
 export function didYouMean(typed: string, known: Iterable<string>): string {
   const word = typed.toLowerCase().slice(0, 100);

@@ -1,10 +1,8 @@
 import type { ProviderId, Scope } from '../model/definition.js';
-import { sortedJson } from '../model/diff.js';
 import { floatingNote } from '../model/floating.js';
 import { checkServer, usage } from '../model/rules.js';
-import { redact } from '../model/secrets.js';
 import { argvFor, type Subject, step } from '../model/steps.js';
-import { giveConsent, hasRecordedConsent, startingPlace, type Trusted } from '../state/trust.js';
+import { giveConsent, hasRecordedConsent, shownForConsent, startingPlace, type Trusted } from '../state/trust.js';
 import { adoptionOf, findSourceScope, nothingToAdopt } from './adoption.js';
 import { unmanagedIn } from './discover.js';
 import { allManaged, findToChange, managedNamed, type Query } from './lookup.js';
@@ -104,13 +102,8 @@ function planConsent(ws: Workspace, plan: Plan, { name, scope }: Subject, server
     scope,
     kind: 'consent',
     action: earlier ? 'update' : 'add',
-    detail: local
-      ? `runs with your rights, in ${place.folder}, found on your present PATH`
-      : 'is contacted with these headers',
-    sides: () => [
-      sortedJson(earlier?.accepted),
-      sortedJson({ ...redact(definition, server.plain), route: server.route }),
-    ],
+    detail: local ? `to run this in ${place.folder}, with your rights and PATH` : 'to contact this',
+    sides: () => [earlier?.accepted, shownForConsent(server)],
   });
   plan.needsConfirmation = true;
   const floats = floatingNote(definition);

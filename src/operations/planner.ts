@@ -1,8 +1,8 @@
 import { renderEntry } from '../documents/document.js';
 import type { Server } from '../model/definition.js';
-import { sortedJson } from '../model/diff.js';
+import { outline } from '../model/diff.js';
 import { Failure, throwAll } from '../model/errors.js';
-import { type Json, omit, same } from '../model/json.js';
+import { type Json, same } from '../model/json.js';
 import { redact, redactForeign } from '../model/secrets.js';
 import { commandFor } from '../model/steps.js';
 import type { Receipt } from '../state/ledger.js';
@@ -58,8 +58,8 @@ function findClash(ws: Workspace, intent: Intent, decision: Decision): Failure[]
 }
 
 /** A server's place in the lock, redacted, for a diff. */
-export function showServer(server: Server | undefined): string | undefined {
-  return server && sortedJson(redact(omit({ ...toLocked(server), route: server.route }, ['addedAt']), server.plain));
+function showServer(server: Server | undefined): string | undefined {
+  return server && outline(redact({ ...toLocked(server), addedAt: undefined }, server.plain)).join('\n');
 }
 
 function planLock(ws: Workspace, plan: Plan, { name, scope, server }: Intent, decisions: readonly Decision[]): boolean {

@@ -1,7 +1,7 @@
 import { DEFAULT_TARGETS, inProviderOrder, PROVIDER_IDS, type ProviderId, type Scope } from '../model/definition.js';
 import { Failure } from '../model/errors.js';
 import { usage } from '../model/rules.js';
-import { didYouMean, inWords } from '../model/text.js';
+import { didYouMean, inWords, quotedIfWord } from '../model/text.js';
 import { PROVIDERS } from '../providers/index.js';
 import type { Workspace } from './workspace.js';
 
@@ -15,8 +15,10 @@ export interface TargetOptions {
 export function parseProvider(word: string): ProviderId {
   const id = PROVIDER_IDS.find((each) => each === word.toLowerCase());
   if (id) return id;
-  const shown = /^[\w-]{1,24}$/.test(word) ? `"${word}"` : 'of that name';
-  throw usage(`There is no agent ${shown}.${didYouMean(word, PROVIDER_IDS)}`, `Choose from ${inWords(PROVIDER_IDS)}.`);
+  throw usage(
+    `There is no agent ${quotedIfWord(word)}.${didYouMean(word, PROVIDER_IDS)}`,
+    `Choose from ${inWords(PROVIDER_IDS)}.`,
+  );
 }
 
 /** Reads `--agents`. With a scope, `all` and `detected` leave out the providers that lack it. */

@@ -17,7 +17,7 @@ const ConsentSchema = v.object({
   /** Of the definition and its route. */
   digest: v.string(),
   /** Redacted, and kept only to show what a later definition changes. */
-  accepted: v.unknown(),
+  accepted: v.string(),
   folder: v.string(),
   searchPath: v.string(),
   at: v.string(),

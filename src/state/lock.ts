@@ -61,10 +61,11 @@ export function fromLocked(locked: LockedServer): Server {
   };
 }
 
-/** Leaves out every default, so that a plain remote server is its URL, targets and date. */
-export function toLocked({ definition, route, enabled, targets, addedAt, plain, allowInsecure }: Server): LockedServer {
-  const filled = <T extends object>(value: T | undefined): T | undefined =>
-    Object.keys(value ?? {}).length > 0 ? value : undefined;
+const filled = <T extends object>(value: T | undefined): T | undefined =>
+  Object.keys(value ?? {}).length > 0 ? value : undefined;
+
+/** A definition in a lock's order, with what is empty or usual left undefined. */
+export function spellDefinition(definition: Definition): Record<string, unknown> {
   const reach =
     definition.transport === 'stdio'
       ? { command: definition.command, args: filled(definition.args), env: filled(definition.env) }
@@ -72,12 +73,15 @@ export function toLocked({ definition, route, enabled, targets, addedAt, plain, 
           url: definition.url,
           transport: definition.transport === 'http' ? undefined : definition.transport,
           headers: filled(definition.headers),
-          allowInsecure: allowInsecure || undefined,
         };
-  const locked: LockedServer = {
-    ...reach,
-    timeout: definition.timeout,
-    extras: filled(definition.extras),
+  return { ...reach, timeout: definition.timeout, extras: filled(definition.extras) };
+}
+
+/** Leaves out every default, so that a plain remote server is its URL, targets and date. */
+export function toLocked({ definition, route, enabled, targets, addedAt, plain, allowInsecure }: Server): LockedServer {
+  const locked: Record<string, unknown> = {
+    ...spellDefinition(definition),
+    allowInsecure: (allowInsecure && definition.transport !== 'stdio') || undefined,
     plain: filled(plain),
     route: route === 'direct' ? undefined : route,
     enabled: enabled ? undefined : false,

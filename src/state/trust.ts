@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Definition, Server } from '../model/definition.js';
+import { outline } from '../model/diff.js';
 import { digest } from '../model/digest.js';
 import { inputsIn } from '../model/references.js';
 import { redact } from '../model/secrets.js';
@@ -8,6 +9,7 @@ import type { Host } from '../system/host.js';
 import { pathFolders } from '../system/programs.js';
 import { findProject } from '../system/project.js';
 import type { Consent, KeptSecret } from './ledger.js';
+import { spellDefinition } from './lock.js';
 import type { Store } from './store.js';
 
 /** What consent and approval are given to. */
@@ -40,8 +42,13 @@ export function startingPlace(host: Host, store: Store): Pick<Consent, 'folder' 
   return { folder: store.root ?? host.home, searchPath: folders.join(path.delimiter) };
 }
 
+/** All that a person consents to, as they read it. */
+export function shownForConsent({ definition, route, plain }: Trusted): string {
+  return outline({ ...spellDefinition(redact(definition, plain)), route }).join('\n');
+}
+
 export function giveConsent(host: Host, store: Store, name: string, server: Trusted): void {
-  const accepted = { ...redact(server.definition, server.plain), route: server.route };
+  const accepted = shownForConsent(server);
   const consent = {
     digest: trustDigest(server),
     accepted,

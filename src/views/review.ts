@@ -1,4 +1,5 @@
 import { isReadOnly, type Tool } from '../model/catalogue.js';
+import { outline } from '../model/diff.js';
 import { isRecord } from '../model/json.js';
 import type { TestAllResult, TestResult } from '../model/results.js';
 import { counted } from '../model/text.js';
@@ -35,7 +36,7 @@ export const reviewView: View<TestResult> = (result, style) => {
     : [instructions ? [...heading('Instructions'), ...prose(instructions, style, QUOTED)] : [], inFull(tools)];
   return blocks(
     ...body,
-    [summaryLine(result, style), `Candidate ${candidate}`, ...noteLines(result.notes, style)],
+    [summaryLine(result, style), 'Candidate digest:', `  ${candidate}`, ...noteLines(result.notes, style)],
     nextLines(result.next, style),
   );
 };
@@ -56,15 +57,6 @@ function toolLines(tool: Tool, style: Style): string[] {
     ...(typeof description === 'string' ? prose(description, style, QUOTED) : []),
     ...outline(rest, style.width - QUOTED.length).map((line) => style.paint('dim', QUOTED + line)),
   ];
-}
-
-/** JSON's values without its braces: whatever fits on a line stays on one. */
-function outline(fields: object, width: number): string[] {
-  return Object.entries(fields).flatMap(([key, value]) => {
-    const line = `${key}: ${JSON.stringify(value)}`;
-    const nested = isRecord(value) || Array.isArray(value);
-    return line.length > width && nested ? [`${key}:`, ...indented(outline(value, width - 2))] : [line];
-  });
 }
 
 export const testAllView: View<TestAllResult> = ({ servers }, style) => {

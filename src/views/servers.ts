@@ -1,4 +1,5 @@
 import type {
+  Discovered,
   DiscoverResult,
   GetResult,
   HistoryResult,
@@ -76,8 +77,8 @@ export const getView: View<GetResult> = ({ server }, style) => {
   );
 };
 
-export const discoverView: View<DiscoverResult> = ({ servers, malformed }, style) => {
-  const entries = servers.flatMap((each) => [
+export const discoveredView: View<Discovered[]> = (servers, style) =>
+  servers.flatMap((each) => [
     `${style.paint('bold', titled(each))}  ${each.provider}  ${style.paint('dim', each.path)}`,
     ...(each.definition
       ? [`  ${style.wraps ? cut(reachOf(each.definition), style.width - 2) : reachOf(each.definition)}`]
@@ -88,8 +89,10 @@ export const discoverView: View<DiscoverResult> = ({ servers, malformed }, style
         )
       : []),
   ]);
+
+export const discoverView: View<DiscoverResult> = ({ servers, malformed }, style) => {
   return blocks(
-    servers.length > 0 ? entries : ['No unmanaged servers found.'],
+    servers.length > 0 ? discoveredView(servers, style) : ['No unmanaged servers found.'],
     noteLines(
       malformed.map(({ message }) => message),
       style,

@@ -61,7 +61,9 @@ test('a team: add, approve, enable, clone, check, pull a changed command, be ask
   await commit(author);
   await git(colleague, 'pull', '-q');
   await refused(colleague, 'mcp test reader', 'CONSENT_REQUIRED');
-  expect((await colleague.run('mcp approve reader --dry-run')).stdout).toMatch(/- +"--read-only"\n +\+ +"--write"/);
+  expect((await colleague.run('mcp approve reader --dry-run')).stdout).toMatch(
+    /- args: \["--read-only"\]\n +\+ args: \["--write"\]/,
+  );
 });
 
 test("no other command's --yes consents to a pulled definition", async () => {
