@@ -133,7 +133,12 @@ export class Workspace {
     let realPath = file;
     const opened = attempt(() => {
       realPath = this.draft.realPath(file);
-      if (scope === 'project') this.checkInProject(file);
+      // A local scope may have a file in the project, too.
+      if (
+        scope === 'project' ||
+        (scope === 'local' && file !== this.site(provider.id, 'user')?.path && isInside(this.project?.root ?? '', file))
+      )
+        this.checkInProject(file);
       const damage = this.draft.read(file)?.length === 0 && location.emptyIsDamage?.();
       if (damage) {
         throw new Failure(
