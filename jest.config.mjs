@@ -1,7 +1,11 @@
 export default {
   roots: ['<rootDir>/test'],
   testMatch: ['**/*.test.ts'],
-  testPathIgnorePatterns: ['/node_modules/', '<rootDir>/test/agents/'],
+  testPathIgnorePatterns: [
+    '/node_modules/',
+    '<rootDir>/test/(agents|keyring)/',
+    ...(process.platform === 'linux' ? [] : ['\\.linux\\.test\\.ts$']),
+  ],
   modulePathIgnorePatterns: ['<rootDir>/test/agents/node_modules/'],
   extensionsToTreatAsEsm: ['.ts'],
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },

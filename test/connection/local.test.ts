@@ -29,6 +29,7 @@ test('every kind of server is started once, and gives the same catalogue', async
     { pageSize: 2 },
     { pageSize: 2, paging: 'circular' },
     { paging: 'stuck' },
+    { paging: 'ends in null' },
     { tools: TOOLS.toReversed() },
   ];
   for (const kind of kinds) {

@@ -90,9 +90,11 @@ export function isAlive(pid) {
  * A handle on servers/mock.mjs. Its settings, all optional:
  *
  * - `transport`, `era` (it speaks only that one), `instructions`, `tools`
- * - `pageSize`, `paging` (`stuck` or `circular`), `announceOnList`, `envelope` (more keys for each response)
+ * - `pageSize`, `paging` (`stuck`, `circular` or `ends in null`)
+ * - `announceOnList`, `envelope` (more keys for each response)
  * - `hangOn` and `exitOn` (lists of methods), `exitCode` (at once), `stderr`, `noise` (on standard output)
  * - `grandchild` and `stubborn`, which outlast SIGTERM and the end of their input
+ * - `witness`, to log its arguments and variables
  * - when hosted: `token`, `session`, `redirect`, `endpoint` (of SSE), `page` (a `status` and `type` instead of MCP)
  *
  * `$TOKEN` in a text stands for that variable.
@@ -102,8 +104,8 @@ export class Mock {
     const mock = new Mock(sandbox.write(path.join(sandbox.root, `${name}.json`), {}), name);
     mock.set({ tools: [tool('read'), tool('write', { annotations: {} })], ...settings });
     mock.forget();
-    const { transport = 'stdio' } = settings;
-    const args = [ours('mock'), mock.file];
+    const { transport = 'stdio', witness } = settings;
+    const args = [ours(witness ? 'witness' : 'mock'), mock.file];
     if (transport !== 'stdio') mock.url = `${await listen(sandbox, args, transport === 'ws' ? 'ws' : 'http')}/mcp`;
     mock.flags = mock.url ? urlFlags(mock.url, transport) : commandFlags(...args);
     return mock;
@@ -148,6 +150,11 @@ export class Mock {
 
   get starts() {
     return this.log.filter(({ started }) => started).length;
+  }
+
+  /** The `args` and `env` of a witness's last start. */
+  get given() {
+    return this.log.findLast(({ given }) => given)?.given;
   }
 
   /** The ids of its processes that still run, grandchildren included. */

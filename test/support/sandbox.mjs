@@ -50,6 +50,8 @@ export class Sandbox {
     if (!windows) fs.symlinkSync(process.execPath, path.join(this.bin, 'node'));
     this.env = {
       ...telemetryOff,
+      // Unset, a Linux desktop's own keyring would be found in its usual place.
+      DBUS_SESSION_BUS_ADDRESS: `unix:path=${path.join(this.root, 'no-bus')}`,
       HOME: this.home,
       PATH: [this.bin, ...(windows ? [path.dirname(process.execPath)] : []), ...systemPath].join(path.delimiter),
       ...(windows && {

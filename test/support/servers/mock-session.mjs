@@ -72,7 +72,7 @@ function listTools({ cursor = '0' }, { notify }) {
   if (announceOnList) notify('notifications/tools/list_changed');
   if (paging === 'stuck') return { tools, nextCursor: 'again' };
   const end = Number(cursor) + pageSize;
-  const last = paging === 'circular' ? '0' : null;
+  const last = { circular: '0', 'ends in null': null }[paging];
   return { tools: tools.slice(Number(cursor), end), nextCursor: end < tools.length ? String(end) : last };
 }
 
