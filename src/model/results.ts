@@ -71,14 +71,19 @@ const cell = v.object({
 });
 export type Cell = v.InferOutput<typeof cell>;
 
+/** What is known only of a managed server. */
+const traits = v.object({
+  state: serverState,
+  kind: v.picklist(['local', 'hosted']),
+  transport: v.picklist(TRANSPORTS),
+  route: v.picklist(ROUTES),
+  targets: v.array(provider),
+});
+
 const row = v.object({
   ...named,
   managed: v.boolean(),
-  state: v.optional(serverState),
-  kind: v.optional(v.picklist(['local', 'hosted'])),
-  transport: v.optional(v.picklist(TRANSPORTS)),
-  route: v.optional(v.picklist(ROUTES)),
-  targets: v.optional(v.array(provider)),
+  ...v.partial(traits).entries,
   offHere: v.optional(v.boolean()),
   providers: v.record(provider, cell),
   next: v.array(step),
@@ -100,7 +105,9 @@ export type StatusResult = v.InferOutput<typeof status>;
 const changes = v.object({ added: strings, changed: strings, removed: strings, unchanged: strings });
 
 const summary = v.object({
-  ...v.required(v.omit(row, ['providers', 'next', 'offHere'])).entries,
+  ...named,
+  managed: v.boolean(),
+  ...traits.entries,
   definition: anyObject,
   addedAt: v.string(),
 });
@@ -147,6 +154,8 @@ export type TestResult = v.InferOutput<typeof probe>;
 const testAll = v.object({ servers: v.array(v.union([probe, v.object({ ...named, error: problem })])) });
 export type TestAllResult = v.InferOutput<typeof testAll>;
 
+const call = v.object({ result: anyObject });
+
 const history = v.object({
   changes: v.array(
     v.object({ at: v.string(), command: v.string(), servers: v.array(v.object({ ...named, action: verb })) }),
@@ -182,9 +191,20 @@ const doctor = v.object({
 });
 export type DoctorResult = v.InferOutput<typeof doctor>;
 
+const failure = v.object({
+  error: problem,
+  problems: v.optional(v.array(problem)),
+  /** The `--agents` that would work. */
+  available: v.optional(v.array(provider)),
+  /** The name that `--plain` would take. */
+  literalSecret: text,
+  // A plan that awaits confirmation, a tool's own error and a partly failed `test --all` come with their results.
+  ...v.partial(v.object({ ...change.entries, ...call.entries, ...testAll.entries })).entries,
+});
+
 /** Each kind of result, without the `schemaVersion` and `ok` that all of them carry. */
 export const RESULT_SCHEMAS = {
-  error: v.object({ error: problem, problems: v.optional(v.array(problem)), ...v.partial(change).entries }),
+  error: failure,
   change,
   status,
   list: v.object({ servers: v.array(summary) }),
@@ -192,7 +212,7 @@ export const RESULT_SCHEMAS = {
   discover,
   test: probe,
   'test-all': testAll,
-  call: v.object({ result: anyObject }),
+  call,
   history,
   secrets,
   login,
