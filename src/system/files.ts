@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Failure, systemCode } from '../model/errors.js';
 
-const MAX_FILE_BYTES = 256 * 2 ** 20;
+export const MAX_FILE_BYTES = 256 * 2 ** 20;
+export const TOO_LARGE = 'larger than the limit of 256 MiB';
 const MAX_LINKS = 40;
 
 /** Where a write to `file` lands, also when the file, its folder or a link's target does not exist yet. */
@@ -36,7 +37,7 @@ export function readBytes(file: string): Buffer | undefined {
   const stat = inspectFile(file);
   if (!stat) return undefined;
   if (!stat.isFile()) throw unreadable(file, 'it is not a regular file');
-  if (stat.size > MAX_FILE_BYTES) throw unreadable(file, 'it is larger than the limit of 256 MiB');
+  if (stat.size > MAX_FILE_BYTES) throw unreadable(file, `it is ${TOO_LARGE}`);
   try {
     return fs.readFileSync(file);
   } catch (error) {

@@ -60,7 +60,7 @@ export function markersIn(folder: string): Marker[] {
     const alive =
       where === space
         ? startOf(Number(pid)) === start && age < os.uptime() * 1000 + SILENT_FOR_MS
-        : age < SILENT_FOR_MS;
+        : Math.abs(age) < SILENT_FOR_MS;
     return [{ path: file, pid: Number(pid), alive }];
   });
 }

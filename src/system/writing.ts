@@ -34,9 +34,13 @@ export function createFile(file: string, bytes: Uint8Array | string, isPrivate: 
   const descriptor = fs.openSync(file, 'wx', isPrivate || like ? 0o600 : 0o666);
   try {
     const owner = like ?? heirOf(file);
-    if (owner && process.geteuid) fs.fchownSync(descriptor, owner.uid, owner.gid);
-    if (like) fs.fchmodSync(descriptor, like.mode & 0o7777);
-    fs.writeFileSync(descriptor, bytes);
+    if (owner) {
+      // Only what differs is set: a file system without owners or modes refuses even to leave them as they are.
+      const made = fs.fstatSync(descriptor);
+      if (made.uid !== owner.uid || made.gid !== owner.gid) fs.fchownSync(descriptor, owner.uid, owner.gid);
+      if (like && made.mode !== like.mode) fs.fchmodSync(descriptor, like.mode & 0o7777);
+    }
+    if (bytes.length > 0) fs.writeFileSync(descriptor, bytes);
   } finally {
     fs.closeSync(descriptor);
   }
@@ -46,12 +50,24 @@ export function createFile(file: string, bytes: Uint8Array | string, isPrivate: 
 export function overwriteFile(file: string, bytes: Uint8Array): void {
   const descriptor = fs.openSync(file, 'r+');
   try {
-    fs.writeFileSync(descriptor, bytes);
+    const kept = Math.min(fs.fstatSync(descriptor).size, bytes.length);
+    // What needs new room goes first, so that a full disk stops us with every old byte still there.
+    try {
+      writeRange(descriptor, bytes, kept, bytes.length);
+    } catch (error) {
+      fs.ftruncateSync(descriptor, kept);
+      throw error;
+    }
+    writeRange(descriptor, bytes, 0, kept);
     fs.ftruncateSync(descriptor, bytes.length);
     fs.fsyncSync(descriptor);
   } finally {
     fs.closeSync(descriptor);
   }
+}
+
+function writeRange(descriptor: number, bytes: Uint8Array, start: number, end: number): void {
+  for (let at = start; at < end; ) at += fs.writeSync(descriptor, bytes, at, end - at, at);
 }
 
 /** Makes files and folders durable, all at once, so that the disk commits them together. */
@@ -114,8 +130,10 @@ export function whyReadOnly(file: string): string | undefined {
 
 /** Whether a rename would split the file from its other names, or could not keep its owner. */
 export function needsInPlace(file: string): boolean {
-  const stat = inspectFile(file);
+  const stat = inspectFile(file, fs.lstatSync);
   if (!stat) return false;
+  // A path in the journal was real when it was written, but may have been made a link since.
+  if (stat.isSymbolicLink()) return true;
   const user = process.geteuid?.();
   const foreign = !!user && (stat.uid !== user || !process.getgroups?.().includes(stat.gid));
   const folder = path.dirname(file);

@@ -26,6 +26,7 @@ export function apply(journal: Journal, turn: Turn, transaction: Transaction): P
     command,
     startedAt: new Date().toISOString(),
     home: journal.home,
+    machineFolder: journal.machineFolder,
     files: [],
     secrets: { added: [...secrets.added.keys()], dropped: [...secrets.dropped] },
   };
@@ -42,6 +43,7 @@ export function apply(journal: Journal, turn: Turn, transaction: Transaction): P
       await turn.withFileLocks(
         files.map(({ lockedAs }) => lockedAs),
         () => writeFiles(journal, operation, files, stopIfAsked),
+        stopIfAsked,
       );
       await syncAll(operation.files.flatMap(foldersOf));
       await verify?.(signal);

@@ -4,7 +4,7 @@ import type { Format } from '../documents/document.js';
 import { digest, digestBytes } from '../model/digest.js';
 import { Failure } from '../model/errors.js';
 import { isRecord, type KeyPath } from '../model/json.js';
-import { listFolder, readBytes, rehome } from '../system/files.js';
+import { isInside, listFolder, readBytes, rehome } from '../system/files.js';
 import { createFile, heirOf, makeFoldersFor, removeFile, removeFolderIfEmpty } from '../system/writing.js';
 
 const VERSION = 1;
@@ -27,7 +27,9 @@ export interface Operation {
   id: string;
   command: string;
   startedAt: string;
+  /** Where these two were, so that the journal of a copied home leads to the copy. */
   home: string;
+  machineFolder: string;
   files: FileRecord[];
   /** Keyring accounts: `added` go on a rollback, `dropped` after the commit. */
   secrets: { added: string[]; dropped: string[] };
@@ -76,21 +78,23 @@ export class Journal {
     }
     if (stored.checksum !== digest(stored.operation)) throw this.damaged(file);
     const operation = stored.operation as Operation;
-    const here = (each: string): string => rehome(each, operation.home, this.home);
+    const here = (each: string): string => this.#relocate(each, operation);
     const files = operation.files.map((record) => ({
       ...record,
       path: here(record.path),
       folders: record.folders.map(here),
       lockedAs: record.lockedAs && here(record.lockedAs),
     }));
-    return { ...operation, home: this.home, files };
+    return { ...operation, home: this.home, machineFolder: this.machineFolder, files };
   }
 
   async write(operation: Operation): Promise<void> {
     const { default: writeFileAtomic } = await import('write-file-atomic');
     makeFoldersFor(this.#open, true);
     const text = JSON.stringify({ schemaVersion: VERSION, checksum: digest(operation), operation }, null, 2);
-    writeFileAtomic.sync(this.#open, text, { mode: 0o600, chown: heirOf(this.#open) });
+    // The library takes a short write for a whole one, so the room is claimed first, by a call that does not.
+    const tmpfileCreated = (file: string): void => fs.writeFileSync(file, text);
+    writeFileAtomic.sync(this.#open, text, { mode: 0o600, chown: heirOf(this.#open), tmpfileCreated });
   }
 
   /** Keeps a copy of a file's bytes, and gives its path for the caller to sync. */
@@ -126,9 +130,18 @@ export class Journal {
   damaged(file: string): Failure {
     return new Failure(
       'RECOVERY_FAILED',
-      `An interrupted operation cannot be reversed, because ${file} is damaged or missing. Nothing was touched.`,
+      `An interrupted operation cannot be recovered, because ${file} is damaged or missing. Nothing was touched.`,
       `Move ${this.folder} aside (it holds copies of your files from before), then see what to mend with: agents-pack mcp status`,
     );
+  }
+
+  /** A journal that is where it was written means the files that it names, whichever home it is read from. */
+  #relocate(file: string, { home, machineFolder }: Operation): string {
+    if (machineFolder === this.machineFolder) return file;
+    const stateFolder = path.dirname(machineFolder);
+    return isInside(stateFolder, file)
+      ? rehome(file, stateFolder, path.dirname(this.machineFolder))
+      : rehome(file, home, this.home);
   }
 
   #snapshotPath(name: string): string {

@@ -111,7 +111,8 @@ function reversed(journal: Journal, record: FileRecord, current: Buffer | undefi
   const now = digestOf(current);
   if (now === record.before) return current;
   if (now === record.after) return journal.readSnapshot(record.before);
-  if (!current) return current;
+  // A file that was deleted or emptied since holds nothing of ours, and one entry must not pass for all of it.
+  if (!current?.length) return current;
   const before = journal.readSnapshot(record.before);
   if (record.inPlace && isTorn(current, before, journal.readSnapshot(record.after))) return before;
   const { path, entries } = record;

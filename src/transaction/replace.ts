@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { digest } from '../model/digest.js';
-import { systemCode } from '../model/errors.js';
-import { inspectFile, readBytes, sameBytes } from '../system/files.js';
+import { Failure, systemCode } from '../model/errors.js';
+import { inspectFile, MAX_FILE_BYTES, readBytes, sameBytes, TOO_LARGE } from '../system/files.js';
 import {
   createFile,
   makeFoldersFor,
@@ -19,6 +19,14 @@ export const MAX_TRIES = 8;
 
 export function recordOf(edit: FileEdit, earlier?: FileRecord): FileRecord {
   const { entries } = edit;
+  // Neither a rollback nor any later command could read it.
+  if (edit.after && edit.after.length > MAX_FILE_BYTES) {
+    throw new Failure(
+      'LIMIT_EXCEEDED',
+      `${edit.path} would become ${TOO_LARGE}.`,
+      'Make it smaller, then run the command again.',
+    );
+  }
   return {
     path: edit.path,
     before: digestOf(edit.before),
