@@ -4,7 +4,7 @@ import path from 'node:path';
 import { root } from './output.mjs';
 
 const OCLIF = '@oclif/core/lib/';
-const commands = JSON.stringify(path.join(root, 'src/commands/index.ts'));
+const COMMANDS = path.join(root, 'src/commands/index.ts');
 
 /** For each file below node_modules, pairs of a text that occurs once and its replacement. */
 const TRIMS = {
@@ -24,7 +24,10 @@ const TRIMS = {
     // The first localeCompare starts ICU, which takes 5 ms.
     ['a.id.localeCompare(b.id)', '(a.id < b.id ? -1 : 1)'],
     // The commands are in this very bundle, which Node would load a second time.
-    [/const filePath = .*\.target, this\);\s+const module = .*;/, `const module = require(${commands});`],
+    [
+      /const filePath = .*\.target, this\);\s+const module = .*;/,
+      `const module = require(${JSON.stringify(COMMANDS)});`,
+    ],
   ],
   [`${OCLIF}config/config.js`]: [
     // Every command loads the configuration again, in case it came from another version of oclif.
@@ -42,9 +45,22 @@ const TRIMS = {
     // Without SHELL it starts PowerShell on Windows, and throws for a user who is not in /etc/passwd.
     [/process\.env\.SHELL \?\? .*;/, "process.env.SHELL || 'unknown';"],
   ],
+  [`${OCLIF}command.js`]: [
+    // Touching process.stdout sets up Node's streams, which takes 2 ms. All our writers handle a closed pipe.
+    [/^process\.stdout\.on\('error'.*?^\}\);/ms, ''],
+  ],
+  // Its formatter, which we never call, builds 4,000 strings as it loads.
+  'jsonc-parser/lib/esm/impl/format.js': [[/^import .* from '\.\/string-intern(?:\.js)?';/m, '']],
   // graceful-fs takes 3 ms to patch node:fs, for retries that the synchronous calls never get.
-  'proper-lockfile/lib/adapter.js': [["require('graceful-fs')", "require('node:fs')"]],
   'proper-lockfile/lib/lockfile.js': [["require('graceful-fs')", "require('node:fs')"]],
+  'proper-lockfile/lib/adapter.js': [
+    ["require('graceful-fs')", "require('node:fs')"],
+    // A copy reads every getter, and so loads the promise and stream interfaces.
+    ['{ ...fs }', 'Object.create(fs)'],
+  ],
+  // Each loads one of Node's larger modules: to check that a constant is a function, and to find that we are thread 0.
+  'signal-exit/index.js': [["require('assert')", '{ equal() {} }']],
+  'write-file-atomic/lib/index.js': [["require('worker_threads')", '{ threadId: 0 }']],
 };
 
 function versionOf(name) {
@@ -72,6 +88,17 @@ function importLazily(code, file) {
   return lazy;
 }
 
+/** Turns our table of commands into getters, so that a run sets up one command and only the code behind it. */
+function commandsOnDemand(code) {
+  const imports = [...code.matchAll(/^import \{ (\w+) \} from ('\.\/.*');$/gm)];
+  if (imports.length === 0) throw new Error(`Found no commands in ${COMMANDS}`);
+  return imports.reduce((lazy, [line, name, file]) => {
+    const entry = new RegExp(`(\\S+): ${name},`);
+    if (!entry.test(lazy)) throw new Error(`Expected ${name} in the table of ${COMMANDS}`);
+    return lazy.replace(line, '').replace(entry, `get $1() { return require(${file}).${name}; },`);
+  }, code);
+}
+
 export function trims() {
   const unseen = new Set(Object.keys(TRIMS));
   return {
@@ -85,6 +112,10 @@ export function trims() {
         for (const trim of TRIMS[file] ?? []) contents = replaceOnce(contents, trim, file);
         return { contents: file.startsWith(OCLIF) ? importLazily(contents, file) : contents };
       });
+      onLoad({ filter: /commands.index\.ts$/ }, () => ({
+        contents: commandsOnDemand(fs.readFileSync(COMMANDS, 'utf8')),
+        loader: 'ts',
+      }));
       onEnd(() => ({ errors: [...unseen].map((file) => ({ text: `${file} has a trim, but was not bundled` })) }));
     },
   };

@@ -22,7 +22,7 @@ export class Terminal {
   ) {}
 
   get canAsk(): boolean {
-    return !this.json && isTerminal(0) && isTerminal(STREAMS.stderr);
+    return !this.json && isTerminal(STREAMS.stderr) && isTerminal(0);
   }
 
   /** A command's result: one JSON object, or the view's lines. */
