@@ -50,8 +50,8 @@ export const claude: Provider = {
     steps: (name) => `In Claude Code, run /mcp and choose ${name}.`,
   },
   needsRestart: true,
-  skillsFolder: (host, project) =>
-    path.join(project ? path.join(project.root, '.claude') : configFolder(host), 'skills'),
+  skillsFolder: (host, project) => path.join(configFolder(host, project), 'skills'),
+  pitfalls: { unreadFiles },
 };
 
 function read(entry: Entry): Definition {
@@ -65,14 +65,24 @@ function checkDefinition(definition: Definition): void {
   if (blanked) throw new Misfit(`it blanks the variable ${blanked} in a URL or header`);
 }
 
-function configFolder(host: Host): string {
-  return folderFrom(host, 'CLAUDE_CONFIG_DIR', '.claude');
+function configFolder(host: Host, project?: Project): string {
+  return project ? path.join(project.root, '.claude') : folderFrom(host, 'CLAUDE_CONFIG_DIR', '.claude');
+}
+
+function unreadFiles(host: Host, project: Project | undefined): string[] {
+  const names = ['settings.json', 'settings.local.json', 'mcp.json', '.mcp.json'];
+  const displaced = project || userFile(host) === usualFile(host) ? [] : [usualFile(host)];
+  return [...names.map((name) => path.join(configFolder(host, project), name)), ...displaced];
+}
+
+function usualFile(host: Host): string {
+  return path.join(folderFrom(host, 'CLAUDE_CONFIG_DIR'), '.claude.json');
 }
 
 function userFile(host: Host): string {
   const legacy = path.join(configFolder(host), '.config.json');
   const inUse = fs.existsSync(legacy) && fs.statSync(legacy).size > 0;
-  return inUse ? legacy : path.join(folderFrom(host, 'CLAUDE_CONFIG_DIR'), '.claude.json');
+  return inUse ? legacy : usualFile(host);
 }
 
 /** Claude Code spells a Windows path with forward slashes here. */

@@ -41,6 +41,14 @@ export const codex: Provider = {
   },
   needsRestart: true,
   skillsFolder: commonSkills,
+  pitfalls: {
+    allOrNothing: true,
+    isOff: ({ enabled }) => enabled === false,
+    unreadFiles: (host, project) =>
+      ['config.json', 'mcp.json'].map((name) =>
+        path.join(project ? path.join(project.root, '.codex') : path.dirname(userFile(host)), name),
+      ),
+  },
 };
 
 function write(definition: Definition): Entry {

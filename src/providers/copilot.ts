@@ -31,6 +31,7 @@ export const copilot: Provider = {
   login: { steps: (name) => `In Copilot CLI, run /mcp auth ${name}.` },
   needsRestart: true,
   skillsFolder: commonSkills,
+  pitfalls: { unreadFiles: (host, project) => (project ? [] : [inFolder(host, 'mcp.json')]) },
 };
 
 function inFolder(host: Host, file: string): string {

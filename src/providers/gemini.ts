@@ -37,7 +37,21 @@ export const gemini: Provider = {
   login: { steps: (name) => `In Gemini CLI, run /mcp auth ${name}.` },
   needsRestart: true,
   skillsFolder: (host, project) => path.join(project?.root ?? folderFrom(host, 'GEMINI_CLI_HOME'), '.agents', 'skills'),
+  pitfalls: {
+    rejectsFile,
+    unreadFiles: (host, project) => [
+      project ? path.join(project.root, '.gemini', 'mcp.json') : inFolder(host, 'mcp.json'),
+    ],
+  },
 };
+
+function rejectsFile(bytes: Buffer): string | undefined {
+  const text = bytes.toString();
+  if (text.startsWith('\ufeff')) return 'it starts with a byte order mark';
+  const skeleton = text.replace(/("(?:[^"\\]|\\.)*")|\/\/.*|\/\*[\s\S]*?\*\//g, (_, string) => (string ? '""' : ''));
+  if (!skeleton.trim()) return 'it is empty, where it should hold at least {}';
+  return /,\s*[}\]]/.test(skeleton) ? 'it has a comma before a closing bracket' : undefined;
+}
 
 function read(entry: Entry): Definition {
   const urlKey = urlKeyOf(entry, 'httpUrl');

@@ -36,6 +36,14 @@ export const opencode: Provider = {
   },
   needsRestart: true,
   skillsFolder: commonSkills,
+  pitfalls: {
+    allOrNothing: true,
+    isOpaque(name: string, entry: Entry): string | undefined {
+      if (name === 'servers') return "it holds entries in the layout of OpenCode's second version";
+      return Object.keys(entry).join() === 'enabled' ? 'it switches a server that is defined elsewhere' : undefined;
+    },
+    isOff: ({ enabled }) => enabled === false,
+  },
 };
 
 function write(definition: Definition): Entry {

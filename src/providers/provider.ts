@@ -22,6 +22,20 @@ export interface Location {
 /** Reads one value from a file; undefined when the file is absent or broken. */
 export type Peek = (path: string, format: Format, keyPath: KeyPath) => unknown;
 
+/** How its files go wrong, beyond what `decode` can tell. For `doctor`. */
+export interface Pitfalls {
+  /** Why it refuses a file that we can read, as a clause. */
+  rejectsFile?(bytes: Buffer): string | undefined;
+  /** One bad entry stops it from loading any. */
+  allOrNothing?: boolean;
+  /** Why an entry that `decode` refuses is sound all the same, as a clause. */
+  isOpaque?(name: string, entry: Entry): string | undefined;
+  /** Whether the entry turns its own server off. */
+  isOff?(entry: Entry): boolean;
+  /** Files in which people put a person's or a project's servers, and it never looks. */
+  unreadFiles?(host: Host, project: Project | undefined): string[];
+}
+
 export interface Provider {
   id: ProviderId;
   /** The name that people know it by. */
@@ -70,4 +84,5 @@ export interface Provider {
   needsRestart: boolean;
   /** The folder in which it looks for a person's or a project's skills. */
   skillsFolder?(host: Host, project: Project | undefined): string | undefined;
+  pitfalls?: Pitfalls;
 }

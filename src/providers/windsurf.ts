@@ -41,6 +41,7 @@ export const windsurf: Provider = {
   },
   needsRestart: true,
   skillsFolder: commonSkills,
+  pitfalls: { isOff: ({ disabled }) => disabled === true },
 };
 
 function write(definition: Definition): Entry {

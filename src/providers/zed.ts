@@ -36,6 +36,10 @@ export const zed: Provider = {
   login: { steps: (name) => `In Zed, open the agent settings and choose Authenticate beside ${name}.` },
   needsRestart: false,
   skillsFolder: commonSkills,
+  pitfalls: {
+    isOpaque: (_name, { settings }) => (settings === undefined ? undefined : 'it belongs to an extension'),
+    isOff: ({ enabled }) => enabled === false,
+  },
 };
 
 function read(entry: Entry): Definition {

@@ -79,7 +79,7 @@ function skippedLines({ skipped }: ChangeResult, style: Style): string[] {
 }
 
 /** A hint that ends in a command gets that command on a line of its own, unwrapped. */
-function hintLines(hint: string, style: Style): string[] {
+export function hintLines(hint: string, style: Style): string[] {
   const [advice = '', entry] = hint.split(/(?<=comes from:)\n/);
   const lines = advice.split('\n').flatMap((line) => {
     const [, words, command] = /^(.*?:) (agents-pack .*[^.])$/.exec(line) ?? [];

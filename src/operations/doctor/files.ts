@@ -1,0 +1,65 @@
+// Whole files: those that cannot be read, and servers in places where their agent never looks.
+import path from 'node:path';
+import { attempt, Failure } from '../../model/errors.js';
+import { containedEntries, entriesAt, type LooseEntry } from '../containers.js';
+import type { Site, Workspace } from '../workspace.js';
+import { type Check, type Place, placeOf, type Report } from './report.js';
+import { auditSecrets } from './secrets.js';
+
+export function auditFile(ws: Workspace, report: Report, site: Site): void {
+  const { provider, file, container } = site;
+  if (file instanceof Failure) {
+    report.add('malformed-file', placeOf(site), file.message, file.hint);
+    report.skip(`The entries in ${site.path}`, 'The file cannot be read.');
+    return;
+  }
+  const cause = file.bytes && provider.pitfalls?.rejectsFile?.(file.bytes);
+  if (cause) {
+    const message = `${provider.title} refuses this file, and does not start: ${cause}.`;
+    report.add('rejected-file', placeOf(site), message, 'Mend that in an editor, and save it as plain UTF-8.');
+  }
+  // The local scope of Claude Code is a corner of the user's file, whose top level is not this site's.
+  if (container.length > 1) return;
+
+  const root = attempt(() => file.get([]));
+  // In a file of general settings, a `command` or `url` at the top level means something else.
+  const unwrapped = /mcp/.test(path.basename(site.path)) ? entriesAt(root, []) : [];
+  const isRead = (key: string | undefined): boolean =>
+    ws.sites(site.scope).some((each) => each.realPath === site.realPath && each.container[0] === key);
+  for (const stray of [...containedEntries(ws.host, root), ...unwrapped]) {
+    if (isRead(stray.container[0])) continue;
+    const where = stray.container.length > 0 ? `under "${stray.container.join('.')}"` : 'at the top level';
+    reportStray(ws, report, 'unread-key', placeOf(site), stray, [
+      `${stray.name} stands ${where}, where ${provider.title} never looks.`,
+      `Move it under "${container.join('.')}", or delete it.`,
+    ]);
+  }
+}
+
+export function auditUnreadFiles(ws: Workspace, report: Report, site: Site): void {
+  const { provider, scope } = site;
+  if (scope === 'local') return;
+  const files = provider.pitfalls?.unreadFiles?.(ws.host, scope === 'project' ? ws.project : undefined) ?? [];
+  for (const file of files) {
+    if (attempt(() => ws.draft.realPath(file)) === site.realPath) continue;
+    for (const stray of containedEntries(ws.host, ws.peek(file, 'jsonc', []))) {
+      reportStray(ws, report, 'unread-file', { ...placeOf(site), path: file }, stray, [
+        `${stray.name} is in a file in which ${provider.title} never looks for servers.`,
+        `Move it to ${site.path}, or delete it.`,
+      ]);
+    }
+  }
+}
+
+function reportStray(
+  ws: Workspace,
+  report: Report,
+  check: Check,
+  file: Place,
+  { name, entry }: LooseEntry,
+  words: [message: string, fix: string],
+): void {
+  const place = { ...file, server: name };
+  report.add(check, place, ...words);
+  auditSecrets(ws, report, place, entry, 'by-hand');
+}

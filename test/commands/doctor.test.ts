@@ -1,0 +1,163 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { CHECKS } from '../../src/operations/doctor/report.js';
+import { add, crash } from '../support/faults.mjs';
+import { EVERYTHING } from '../support/mcp-servers.mjs';
+import { Sandbox } from '../support/sandbox.mjs';
+
+const SECRET = 'hunter2-planted-value';
+const url = 'https://example.com/mcp';
+const hosted = { type: 'http', url };
+const leaky = { command: 'node', env: { API_KEY: SECRET } };
+const servers = (entry: unknown, name = 'x'): object => ({ mcpServers: { [name]: entry } });
+const claude = (box: Sandbox, entry: unknown, name?: string): string =>
+  box.write('.claude.json', servers(entry, name), 0o600);
+
+/** Audits, and holds every run to the promises: nothing written, no value told, a fix for each finding. */
+async function audit(box: Sandbox, flags = ''): Promise<{ checks: string[]; skipped: string }> {
+  const before = box.tree();
+  const result = await box.json(`mcp doctor --check${flags}`);
+  expect(box.tree()).toEqual(before);
+  expect(JSON.stringify(result)).not.toContain(SECRET);
+  expect(result.exit).toBe(result.findings.length > 0 ? 3 : 0);
+  for (const { fix } of result.findings) expect(fix).not.toBe('');
+  return {
+    checks: result.findings.map(({ check }: { check: string }) => check),
+    skipped: JSON.stringify(result.notChecked),
+  };
+}
+
+async function git(box: Sandbox, ...commands: string[]): Promise<void> {
+  for (const command of commands) expect((await box.exec('git', command.split(' '))).code).toBe(0);
+}
+
+async function track(box: Sandbox, version: number): Promise<void> {
+  box.cwd = box.path('shop');
+  for (const name of ['.cursor/a-longer-name', '.cursor/mcp.js', 'z']) box.write(`shop/${name}`, '');
+  box.write('shop/.cursor/mcp.json', servers(leaky), 0o600);
+  await git(box, 'init -q', 'add .', `update-index --index-version ${version}`);
+}
+
+function underNvm(box: Sandbox, name: string): string {
+  const program = box.write(
+    `.nvm/versions/node/v22/bin/${name}`,
+    `#!/bin/sh\nexec '${process.execPath}' "$@"\n`,
+    0o755,
+  );
+  box.env.PATH = path.dirname(program) + path.delimiter + box.env.PATH;
+  return program;
+}
+
+function inBoth(box: Sandbox, file: string, user: unknown, project: unknown): void {
+  box.write(file, user);
+  box.write(path.join(box.project(), file), project);
+}
+
+const codexCommand = '[mcp_servers.x]\ncommand = "node"\n';
+const planted: [checks: string, what: string, plant: (box: Sandbox) => unknown][] = [
+  ['unfinished-operation', 'a crash', (box) => crash(box, add('docs'))],
+  ['malformed-lock', 'a torn lock', (box) => box.write('.agents-pack/mcp-lock.json', '{"schemaVersion":')],
+  ['malformed-file', 'a torn file', (box) => box.write('.cursor/mcp.json', `{"${SECRET}`)],
+  ['rejected-file', 'a byte order mark', (box) => box.write('.gemini/settings.json', '\ufeff{}')],
+  ['rejected-file', 'a trailing comma', (box) => box.write('.gemini/settings.json', '{"a": 1, /* b */ }')],
+  ['stops-loading', 'a command with a URL', (box) => box.write('.codex/config.toml', `${codexCommand}url = "${url}"`)],
+  [
+    'stops-loading',
+    'two scopes that merge badly',
+    (box) => inBoth(box, '.codex/config.toml', codexCommand, `[mcp_servers.x]\nurl = "${url}"`),
+  ],
+  ['skipped-entry', 'a URL with no type', (box) => claude(box, { url })],
+  ['skipped-entry', 'a reserved name', (box) => claude(box, hosted, 'workspace')],
+  ['command-not-found', 'a missing program', (box) => claude(box, { command: 'no-such-program' })],
+  [
+    'command-not-found',
+    'a guard that has moved',
+    (box) => claude(box, { command: 'node', args: [box.path('gone.js'), 'mcp', 'serve', 'x', '--scope', 'user'] }),
+  ],
+  ['committed-secret literal-secret', 'an index of version 2', (box) => track(box, 2)],
+  ['committed-secret literal-secret', 'an index of version 4', (box) => track(box, 4)],
+  ['readable-secret literal-secret', 'mode 644', (box) => box.write('.claude.json', servers(leaky), 0o644)],
+  ['literal-secret', 'an argument', (box) => claude(box, { command: 'node', args: ['--token', SECRET] })],
+  [
+    'literal-secret',
+    'a lock',
+    (box) => {
+      const x = { ...leaky, enabled: false, targets: ['claude'], addedAt: '' };
+      box.write('.agents-pack/mcp-lock.json', { schemaVersion: 1, servers: { x } }, 0o600);
+    },
+  ],
+  ['unread-key', "another agent's key", (box) => box.write('.codex/config.toml', '[mcpServers.x]\ncommand = "node"')],
+  ['unread-key', 'no key', (box) => box.write(path.join(box.project(), '.mcp.json'), { x: hosted })],
+  ['unread-file', 'settings.json', (box) => box.write('.claude/settings.json', servers(hosted))],
+  ['unset-variable', 'a header', (box) => claude(box, { ...hosted, headers: { Authorization: 'Bearer ${TOKEN}' } })],
+  ['unexpanded-reference', "Cursor's spelling", (box) => claude(box, { command: 'node', env: { A: '${env:A}' } })],
+  ['version-manager', 'nvm', (box) => [underNvm(box, 'only-here'), claude(box, { command: 'only-here' })]],
+  ['plain-http', 'a remote host', (box) => claude(box, { type: 'http', url: 'http://example.com/mcp' })],
+  [
+    'hidden-name',
+    'two scopes',
+    (box) => inBoth(box, '.cursor/mcp.json', servers({ url }), servers({ url: `${url}2` })),
+  ],
+  [
+    'different-definitions',
+    'two agents',
+    (box) => [claude(box, hosted), box.write('.cursor/mcp.json', servers({ url: `${url}2` }))],
+  ],
+];
+
+test.each(planted)('finds %s: %s', async (checks, _what, plant) => {
+  const box = new Sandbox();
+  await plant(box);
+  expect((await audit(box)).checks.join(' ')).toBe(checks);
+});
+
+test('every check has a planted case, and a row in the manual', () => {
+  const manual = fs.readFileSync('docs/doctor.md', 'utf8');
+  for (const check of Object.keys(CHECKS)) {
+    expect(planted.flatMap(([checks]) => checks.split(' '))).toContain(check);
+    expect(manual).toContain(`| \`${check}\` |`);
+  }
+});
+
+test('finds nothing in a healthy home', async () => {
+  const box = new Sandbox();
+  box.env.TOKEN = SECRET;
+  const node = underNvm(box, 'node');
+  const preload = box.write('under-nvm.cjs', `process.execPath = ${JSON.stringify(node)}`);
+  box.env.NODE_OPTIONS = `--require ${preload}`;
+  const run = (line: string): Promise<{ candidate: string }> => box.ok(`mcp ${line}`);
+  const everywhere = '--agents claude,codex,cursor,gemini,copilot,opencode,vscode,windsurf --allow-unavailable --yes';
+  await run(`add docs ${url} --header X-Key:\${TOKEN} ${everywhere}`);
+  await run(`add mock --command node --arg ${EVERYTHING} --arg stdio ${everywhere}`);
+  await run('approve mock --yes');
+  await run(`enable mock --candidate ${(await run('test mock')).candidate} --approve --allow-unavailable`);
+  await run('add unused --command not-installed --env UNSET');
+  box.project();
+  await run('add team http://localhost:8080/mcp --scope project --yes');
+  expect(box.read('.codex/config.toml')).toMatch(/\.nvm.*HTTPS_PROXY/s);
+
+  fs.appendFileSync(box.path('shop/.codex/config.toml'), '\n[mcp_servers.docs]\nenabled = false\n');
+  box.write('.config/zed/settings.json', { context_servers: { extension: { settings: {} } } });
+  box.write('.claude/settings.json', { statusLine: { type: 'command', command: 'date' } });
+  const { checks, skipped } = await audit(box);
+  expect(checks).toEqual([]);
+  expect(skipped).toMatch(/belongs to an extension.*trust the folder|trust the folder.*belongs to an extension/);
+});
+
+test('starts nothing, and lists what it cannot know', async () => {
+  const box = new Sandbox();
+  for (const name of ['git', 'claude', 'server']) box.program(name, `require('fs').writeFileSync('ran', '')`);
+  box.write(path.join(box.project(), '.mcp.json'), servers({ ...leaky, command: 'server' }), 0o600);
+  box.write('shop/.git/index', 'DIRC, and then nonsense');
+  expect(await audit(box)).toEqual({ checks: ['literal-secret'], skipped: expect.stringContaining('is committed') });
+});
+
+test('goes on past a broken lock, and keeps to --scope and --agents', async () => {
+  const box = new Sandbox();
+  box.write(path.join(box.project(), '.agents-pack/mcp-lock.json'), '[');
+  box.write('shop/.mcp.json', servers({ url }));
+  expect((await audit(box, ' --scope project')).checks).toEqual(['malformed-lock', 'skipped-entry']);
+  expect((await audit(box, ' --agents codex')).checks).toEqual(['malformed-lock']);
+  expect((await audit(box, ' --scope user')).checks).toEqual([]);
+  expect(await box.run('mcp doctor')).toMatchObject({ code: 0, stdout: expect.stringContaining('Found 2 errors.') });
+});
