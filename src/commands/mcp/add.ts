@@ -1,15 +1,22 @@
+import { Flags } from '@oclif/core';
+import type { Adjustment } from '../../interactive/confirm.js';
 import { saveAndGuide } from '../../interactive/guided.js';
 import { buildDefinition } from '../../model/input.js';
+import { usage } from '../../model/rules.js';
 import { add } from '../../operations/add.js';
+import type { Change } from '../../operations/plan.js';
 import { BaseCommand, modeOf } from '../base.js';
-import { nameArg, serverFlags } from '../flags.js';
+import { optionalNameArg, serverFlags } from '../flags.js';
 import { inputOf, optionsOf, splitArgv } from '../server-argv.js';
 
 export class Add extends BaseCommand {
   static override summary = 'Add a server to your agents';
   static override description =
     'A URL is written to every agent at once. A command is saved off, and runs behind the guard once you have consented to it and approved its tools. Repeating an add changes nothing.';
-  static override usage = 'mcp add NAME [URL | [--] COMMAND [ARG...]] [FLAGS]';
+  static override usage = [
+    'mcp add NAME [URL | [--] COMMAND [ARG...]] [FLAGS]',
+    'mcp add [NAME] --from-json FILE [FLAGS]',
+  ];
   static override examples = [
     {
       description: 'Preview a hosted server',
@@ -23,21 +30,41 @@ export class Add extends BaseCommand {
       description: 'Save a command, to be reviewed before it runs',
       command: 'agents-pack mcp add browser -- npx -y @playwright/mcp',
     },
+    {
+      description: "Preview a vendor's snippet, given as a file, as - or as itself",
+      command: `agents-pack mcp add --from-json '{"wiki": {"url": "https://example.com/wiki"}}' --dry-run`,
+    },
   ];
-  static override args = { name: nameArg };
-  static override flags = { ...serverFlags };
+  static override args = { name: optionalNameArg };
+  static override flags = {
+    'from-json': Flags.string({
+      helpValue: 'FILE',
+      summary: 'The snippet that a README prints; "-" for standard input. NAME picks or renames its server',
+    }),
+    ...serverFlags,
+  };
 
   async run(): Promise<void> {
+    const { terminal } = this;
     const split = splitArgv(this.argv, { ...Add.flags, ...Add.baseFlags });
     const { args, flags } = await this.parse(Add, split.ours);
-    const definition = buildDefinition(inputOf(flags, split));
-    const options = await optionsOf(this.terminal, args.name, flags);
-    const query = { name: args.name, scope: flags.scope ?? 'user' };
-    await saveAndGuide(
-      this.terminal,
-      (adjustment) => add(definition, { ...options, ...adjustment }),
-      modeOf(flags),
-      query,
-    );
+    const input = inputOf(flags, split);
+    const source = flags['from-json'];
+    const save = (name: string, change: (adjustment: Adjustment) => Change): Promise<void> =>
+      saveAndGuide(terminal, change, modeOf(flags), { name, scope: flags.scope ?? 'user' });
+
+    if (source !== undefined) {
+      if (source === '-' && flags.secret && !terminal.canAsk) {
+        throw usage('Standard input cannot hold both the snippet and a secret.', 'Give --from-json a file.');
+      }
+      const { completeSnippet, pickFromSnippet } = await import('../../interactive/snippet.js');
+      const pasted = await pickFromSnippet(terminal, source, args.name);
+      const options = { ...(await optionsOf(terminal, pasted.name, flags)), dryRun: flags['dry-run'] };
+      return save(pasted.name, await completeSnippet(terminal, pasted, input, options));
+    }
+    if (args.name === undefined) throw usage('The name is missing.', 'See: agents-pack mcp add --help');
+    const definition = buildDefinition(input);
+    const options = await optionsOf(terminal, args.name, flags);
+    return save(args.name, (adjustment) => add(definition, { ...options, ...adjustment }));
   }
 }

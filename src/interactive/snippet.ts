@@ -1,0 +1,139 @@
+// From `--from-json` to a server with a name and no placeholder, asking a person where there is one.
+import fs from 'node:fs';
+import path from 'node:path';
+import { throwAll } from '../model/errors.js';
+import { buildDefinition, type DefinitionInput } from '../model/input.js';
+import {
+  describePlaceholder,
+  fillPlaceholder,
+  isStillIn,
+  markPlaceholders,
+  type Placeholder,
+  unfilled,
+  variableForPlaceholder,
+} from '../model/placeholders.js';
+import { variableReference } from '../model/references.js';
+import { inputFor, usage } from '../model/rules.js';
+import { counted, didYouMean, inWords } from '../model/text.js';
+import type { ServerOptions } from '../operations/add.js';
+import type { Change } from '../operations/plan.js';
+import { addSnippet } from '../operations/snippet/add.js';
+import { readPasted } from '../operations/snippet/dialect.js';
+import { type Pasted, parseSnippet } from '../operations/snippet/parse.js';
+import { describeSystemError } from '../system/files.js';
+import type { Adjustment } from './confirm.js';
+import { ask, choose } from './prompts.js';
+import { readSecrets } from './secrets.js';
+import type { Terminal } from './terminal.js';
+
+/** `source` is a file, `-` for standard input, or the JSON itself. `asked` picks one of several servers, or renames one. */
+export async function pickFromSnippet(
+  terminal: Terminal,
+  source: string,
+  asked: string | undefined,
+): Promise<Pasted & { name: string }> {
+  const servers = parseSnippet(terminal.host, await readSource(terminal, source));
+  const pasted = servers.length === 1 ? (servers[0] as Pasted) : await pickOne(terminal, servers, asked);
+  const name = asked ?? pasted.name ?? (terminal.canAsk ? await ask('A name for the server', 'docs') : undefined);
+  if (name !== undefined) return { ...pasted, name };
+  throw usage('The snippet does not name its server.', 'Give a name first: agents-pack mcp add NAME --from-json FILE');
+}
+
+/** Lays the flags over the snippet, and fills in each placeholder that they leave. */
+export async function completeSnippet(
+  terminal: Terminal,
+  pasted: Pasted,
+  input: DefinitionInput,
+  options: ServerOptions & { dryRun: boolean },
+): Promise<(adjustment: Adjustment) => Change> {
+  const snippet = readPasted(terminal.host, pasted);
+  const { marked, placeholders } = markPlaceholders(snippet.definition);
+  let definition = buildDefinition(input, marked);
+  const open = placeholders.filter((placeholder) => isStillIn(definition, placeholder));
+  if (!terminal.canAsk) throwAll(open.map((placeholder) => unfilled(options.name, placeholder)));
+
+  const secrets = new Map(options.secrets);
+  for (const placeholder of open) {
+    const value = placeholder.secret
+      ? await askSecret(terminal, placeholder, options, secrets)
+      : await askValue(terminal, placeholder);
+    definition = fillPlaceholder(definition, placeholder, value);
+  }
+  return (adjustment) => addSnippet({ ...snippet, definition }, { ...options, secrets, ...adjustment });
+}
+
+async function readSource(terminal: Terminal, source: string): Promise<Buffer> {
+  if (/^\s*[{"]/.test(source)) return Buffer.from(source);
+  if (source === '-' && !terminal.canAsk)
+    return process.getBuiltinModule('node:stream/consumers').buffer(process.stdin);
+  if (source === '-') terminal.say('Paste the snippet, then press Ctrl-D on a new line.');
+  try {
+    // Past Node's stream, which would stay ended for the prompts that follow.
+    return fs.readFileSync(source === '-' ? 0 : path.resolve(terminal.host.cwd, source));
+  } catch (error) {
+    throw usage(
+      `Cannot read the file given to --from-json: ${describeSystemError(error)}.`,
+      'Give its path, or "-" for standard input.',
+    );
+  }
+}
+
+async function pickOne(terminal: Terminal, servers: readonly Pasted[], asked: string | undefined): Promise<Pasted> {
+  const names = servers.flatMap(({ name }) => name ?? []);
+  const holds = `The snippet holds ${counted(servers.length, 'server')}`;
+  if (asked === undefined && terminal.canAsk) {
+    return choose(
+      `${holds}. Add which?`,
+      servers.map((server) => [server, server.name ?? '(no name)'] as const),
+    );
+  }
+  const [named, twin] = servers.filter(({ name }) => asked !== undefined && name === asked);
+  if (named && !twin) return named;
+  if (twin) throw usage(`${holds}, several of that name.`, 'Paste only the one that you want.');
+  throw usage(
+    asked === undefined ? `${holds}.` : `${holds}, none of that name.${didYouMean(asked, names)}`,
+    `Name ${inWords(names, 'or')}, as in: agents-pack mcp add ${names[0] ?? 'NAME'} --from-json FILE`,
+  );
+}
+
+async function askValue({ host }: Terminal, placeholder: Placeholder): Promise<string> {
+  const value = await ask(
+    `In place of ${placeholder.text}, in ${describePlaceholder(placeholder)}`,
+    undefined,
+    (text) => (text === placeholder.text ? 'That is the placeholder. Type your own value.' : undefined),
+  );
+  // No shell stands between this prompt and the agent.
+  return value.replace(/^~(?=[\\/]|$)/, () => host.home);
+}
+
+/** Gives the reference to write. A value for the keyring joins `secrets`. */
+async function askSecret(
+  terminal: Terminal,
+  placeholder: Placeholder,
+  { name, route, dryRun }: ServerOptions & { dryRun: boolean },
+  secrets: Map<string, string>,
+): Promise<string> {
+  const toKeyring =
+    route !== 'direct' &&
+    (await choose(`${name} needs a secret in ${describePlaceholder(placeholder)}. Where should it be kept?`, [
+      [true, 'In the OS keyring', 'the server runs behind the guard'],
+      [false, 'In an environment variable', 'you set it yourself'],
+    ]));
+  if (!toKeyring) return variableReference(await askVariable(variableForPlaceholder(name, placeholder), placeholder));
+
+  let id = inputFor({ name: placeholder.secret ?? '', value: '', keyPath: [] });
+  while (secrets.has(id)) id += '-2';
+  secrets.set(id, dryRun ? '' : ((await readSecrets(terminal, [id])).get(id) ?? ''));
+  return `\${input:${id}}`;
+}
+
+async function askVariable(usual: string, placeholder: Placeholder): Promise<string> {
+  const chosen = await choose(`Which variable holds the secret in ${describePlaceholder(placeholder)}?`, [
+    [usual, usual],
+    ['', 'Another one'],
+  ]);
+  // Capitals only, so that a secret pasted here by mistake is not taken for a name.
+  const check = (text: string): string | undefined =>
+    /^[A-Z_][A-Z\d_]*$/.test(text) ? undefined : 'Give its name in capitals, not its value.';
+  return chosen || ask("The variable's name", usual, check);
+}

@@ -1,0 +1,105 @@
+// The stand-ins that READMEs print where a person's own value belongs.
+import { type Definition, type Field, mapTexts } from './definition.js';
+import type { Failure } from './errors.js';
+import { variableReference } from './references.js';
+import { usage, variableFor } from './rules.js';
+import { namesSecret } from './secrets.js';
+import { shellLine } from './text.js';
+
+export interface Placeholder {
+  /** What stands for it in the definition. It holds a NUL, which no saved definition may. */
+  mark: string;
+  text: string;
+  field: Field;
+  /** The variable or header that it is in, or the number of the argument. */
+  key: string;
+  /** What a secret is called. Undefined for any other value. */
+  secret?: string;
+}
+
+const FORMS = [
+  // A path is asked for as a whole.
+  String.raw`(?:[a-z]:|~|\.{1,2})?(?:[\\/]*(?:absolute|full|your)[\\/_-]+path|[\\/]*\bpath[\\/]+to|[\\/]+(?:Users|home)[\\/]+(?:username|yourname|your[_-]\w+|you))\b[^,;]*`,
+  String.raw`(?<!\(\?P?)<+[a-z][^<>\n]{0,80}>+`,
+  String.raw`\{\{ ?[a-z][\w .-]*\}\}`,
+  String.raw`[[{](?:your|insert|api)[\w .-]*[\]}]`,
+  String.raw`^your [\w ]+$`,
+  String.raw`\b(?:\w[\w-]{0,40}[_-])?(?:your(?:[_-][\w-]+|(?:api|access)?(?:key|token|secret|password|username|name|domain|org|company)\w*)|(?:replace|change)[_-]?(?:me|this|with[\w-]*)|placeholder|x{4,}[x_-]*)\b`,
+  String.raw`\b\w[\w-]{0,60}(?:key|token|secret|password|id|url|path|value|goes)[_-]here\b`,
+  String.raw`^(?:\w{1,8}[_-])?(?:\.{3}|…|\*{3,})$`,
+];
+/** A reference comes first, so that nothing inside one is taken for a placeholder. */
+const PLACEHOLDER = new RegExp(String.raw`(\$\{[^}]*\})|${FORMS.join('|')}`, 'gi');
+const SECRET_STAND_IN =
+  /^(?:|(?:my|the|an?|example|sample)?[_ -]?(?:api|access|auth)?[_ -]?(?:key|token|secret|password))$/i;
+
+export function holdsPlaceholder(text: string): boolean {
+  return [...text.matchAll(PLACEHOLDER)].some(([, reference]) => !reference);
+}
+
+/** Puts a mark in each placeholder's place. Those that a flag then replaces need no asking. */
+export function markPlaceholders(definition: Definition): { marked: Definition; placeholders: Placeholder[] } {
+  const placeholders: Placeholder[] = [];
+  const args = definition.transport === 'stdio' ? definition.args : [];
+  let position = 0;
+  const marked = mapTexts(definition, (whole, field, name) => {
+    const flag = field === 'args' ? /^--?([\w-]+)$/.exec(args[position++ - 1] ?? '')?.[1] : undefined;
+    const owner = name ?? (whole.startsWith('-') ? undefined : flag) ?? '';
+    const mark = (text: string, secret: string | undefined): string => {
+      const placeholder = { mark: `\0${placeholders.length}\0`, text, field, key: name ?? String(position), secret };
+      placeholders.push(placeholder);
+      return placeholder.mark;
+    };
+    // The whole of a secret is asked for, whatever prefix the README shows of it.
+    const [, scheme = '', value = ''] = /^((?:bearer|basic|token) +)?(.*)$/is.exec(whole) ?? [];
+    const standsIn = holdsPlaceholder(value) || SECRET_STAND_IN.test(value) || value === owner;
+    if (namesSecret(owner) && standsIn && !/[\\/]|\$\{/.test(value)) return scheme + mark(value, owner);
+    return whole.replace(PLACEHOLDER, (text: string, reference: string | undefined, at: number) =>
+      reference ? text : mark(text, secretNamed(text, whole.slice(0, at), whole.slice(at + text.length))),
+    );
+  });
+  return { marked, placeholders };
+}
+
+/** Judges by the placeholder's own words, and by what stands around it. */
+function secretNamed(text: string, before: string, after: string): string | undefined {
+  if (/[\\/]/.test(text)) return undefined;
+  const key = /(\w[\w-]*)["']?[=:] ?["']?(?:\w+ )?$/.exec(before)?.[1];
+  if (key && namesSecret(key)) return key;
+  if (/:\/\/[^/]*:$/.test(before) && after.startsWith('@')) return 'password';
+  return /bearer $/i.test(before) || namesSecret(text) ? 'token' : undefined;
+}
+
+export function isStillIn(definition: Definition, { mark }: Placeholder): boolean {
+  return JSON.stringify(definition).includes(JSON.stringify(mark).slice(1, -1));
+}
+
+export function fillPlaceholder(definition: Definition, { mark }: Placeholder, value: string): Definition {
+  return mapTexts(definition, (text) => text.replace(mark, () => value));
+}
+
+export function describePlaceholder({ field, key }: Placeholder): string {
+  const places = { env: `variable ${key}`, headers: `header ${key}`, args: `argument ${key}` };
+  return { ...places, url: 'the URL', command: 'the command' }[field];
+}
+
+/** The variable that we suggest for a secret placeholder. */
+export function variableForPlaceholder(server: string, { field, key, secret = '' }: Placeholder): string {
+  return variableFor(server, { name: secret, value: '', keyPath: [field, key] });
+}
+
+/** Names the flag that supplies the value. */
+export function unfilled(server: string, placeholder: Placeholder): Failure {
+  const { field, key, secret } = placeholder;
+  const value = secret ? variableReference(variableForPlaceholder(server, placeholder)) : 'VALUE';
+  const scheme = /^authorization$/i.test(key) ? 'Bearer ' : '';
+  const inItsPlace = secret ? `, with '${value}' in the secret's place` : '';
+  const flags = {
+    env: shellLine(['--env', `${key}=${value}`]),
+    headers: shellLine(['--header', `${key}: ${scheme}${value}`]),
+    args: `every argument with --arg${inItsPlace}`,
+    url: `the whole URL with --url${inItsPlace}`,
+    command: '--command PROGRAM',
+  };
+  return usage(`The snippet has a placeholder in ${describePlaceholder(placeholder)}.`, `Give ${flags[field]}.`);
+}
