@@ -7,7 +7,7 @@ import { machineFolder } from '../state/store.js';
 import { realPath } from '../system/files.js';
 import type { Host } from '../system/host.js';
 import { withSignals } from '../system/subprocess.js';
-import { whyReadOnly } from '../system/writing.js';
+import { removeFolderIfEmpty, whyReadOnly } from '../system/writing.js';
 import { apply, asFailure } from '../transaction/apply.js';
 import { Draft } from '../transaction/draft.js';
 import type { FileEdit } from '../transaction/edit.js';
@@ -72,6 +72,7 @@ export async function applyChange(host: Host, change: Change, confirmed?: Change
       verified = await plan.verify?.(signal);
     };
     const left = await apply(journal, turn, { command: change.command, files, secrets: plan.secrets, verify });
+    plan.emptied?.forEach(removeFolderIfEmpty);
     if (left > 0)
       plan.notes.add(
         `The keyring could not be reached: delete ${counted(left, 'unused secret')} of "agents-pack" from it by hand.`,

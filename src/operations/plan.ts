@@ -18,6 +18,8 @@ export interface Plan extends Pick<ChangeResult, 'state' | 'next' | 'skipped'> {
   restart: Set<ProviderId>;
   /** Set by any step that a person must see before it is taken. */
   needsConfirmation: boolean;
+  /** Folders to delete afterwards, innermost first, if the change has left them empty. */
+  emptied?: string[];
   verify?(signal: AbortSignal): Promise<Verification[]>;
 }
 
