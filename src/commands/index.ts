@@ -1,9 +1,12 @@
+import { Completion } from './completion.js';
+import { Help } from './help.js';
 import { Add } from './mcp/add.js';
 import { Approve } from './mcp/approve.js';
 import { Call } from './mcp/call.js';
 import { Console } from './mcp/console.js';
 import { Disable } from './mcp/disable.js';
 import { Discover } from './mcp/discover.js';
+import { Doctor } from './mcp/doctor.js';
 import { Enable } from './mcp/enable.js';
 import { Get } from './mcp/get.js';
 import { History } from './mcp/history.js';
@@ -20,6 +23,8 @@ import { Sync } from './mcp/sync.js';
 import { Test } from './mcp/test.js';
 import { Undo } from './mcp/undo.js';
 import { Update } from './mcp/update.js';
+import { SkillInstall } from './skill/install.js';
+import { SkillRemove } from './skill/remove.js';
 
 export const commands = {
   mcp: Console,
@@ -39,9 +44,14 @@ export const commands = {
   'mcp:call': Call,
   'mcp:serve': Serve,
   'mcp:login': Login,
+  'mcp:doctor': Doctor,
   'mcp:history': History,
   'mcp:undo': Undo,
   'mcp:secret:set': SecretSet,
   'mcp:secret:remove': SecretRemove,
   'mcp:secret:list': SecretList,
+  'skill:install': SkillInstall,
+  'skill:remove': SkillRemove,
+  completion: Completion,
+  help: Help,
 };
