@@ -63,8 +63,10 @@ export function throwAll(problems: readonly Failure[]): void {
   const [first] = distinct;
   if (!first) return;
   if (distinct.length === 1) throw first;
-  const lines = (texts: string[]): string => [...new Set(texts)].join('\n');
-  throw new Failure(first.code, lines(distinct.map((each) => each.message)), lines(distinct.map((each) => each.hint)), {
+  const messages = distinct.map(({ message }) => message);
+  // Hints often share a line of advice, but never the lines of an entry to add by hand.
+  const hints = distinct.flatMap(({ code, hint }) => (code === 'READ_ONLY' ? [hint] : hint.split('\n')));
+  throw new Failure(first.code, messages.join('\n'), [...new Set(hints)].join('\n'), {
     ...first.details,
     problems: distinct.map(({ code, message, hint }) => ({ code, message, hint })),
   });

@@ -23,6 +23,11 @@ export function isUrl(text: string): boolean {
   return /^[a-z][a-z0-9+.-]*:\/\//i.test(text);
 }
 
+/** Whether a "program" is really a program and its arguments, as opposed to a path with spaces. */
+export function isCommandLine(command: string): boolean {
+  return /^[^\s/\\]+\s/.test(command);
+}
+
 export function transportOf(url: string): 'http' | 'ws' {
   return /^wss?:/i.test(url) ? 'ws' : 'http';
 }
@@ -42,6 +47,14 @@ export function splitCommand(line: string): string[] {
 /** A URL or a command line, given as one text. */
 export function inputFromText(text: string): DefinitionInput {
   if (isUrl(text)) return { url: text };
+  if (/^\s*\{/.test(text))
+    throw usage(
+      'That is JSON, not a URL or a command.',
+      'Give it with --from-json FILE, or on standard input with --from-json -.',
+    );
+  if (/^(?:localhost|[\w-]+(?:\.[\w-]+)+)(?::\d+|\/)\S*$/.test(text)) {
+    throw usage('That looks like a URL without its scheme.', 'Start it with https://, or with ./ if it is a program.');
+  }
   const [command = '', ...args] = splitCommand(text);
   return { command, args };
 }
@@ -102,7 +115,7 @@ function buildStdio(input: DefinitionInput, base: StdioDefinition | undefined): 
       'Give it as --env NAME=value.',
     );
   }
-  if (/^[^\s/\\]+\s/.test(input.command ?? '')) {
+  if (isCommandLine(input.command ?? '')) {
     throw usage(
       'The program and its arguments are in one word.',
       'Give each argument as a word of its own, or with --arg.',

@@ -3,7 +3,7 @@ import { type Definition, type Field, mapTexts } from './definition.js';
 import type { Failure } from './errors.js';
 import { variableReference } from './references.js';
 import { usage, variableFor } from './rules.js';
-import { namesSecret } from './secrets.js';
+import { namesSecret } from './secret-names.js';
 import { shellLine } from './text.js';
 
 export interface Placeholder {

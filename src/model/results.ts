@@ -32,10 +32,10 @@ const action = v.object({
 });
 export type Action = v.InferOutput<typeof action>;
 
-/** A change to what we keep ourselves: a lock, consent, an approval, a secret or a skill. */
+/** A change to what we keep ourselves: a lock, consent, an approval, a secret, a skill or the history. */
 const record = v.object({
   ...named,
-  kind: v.picklist(['lock', 'consent', 'approval', 'secret', 'skill']),
+  kind: v.picklist(['lock', 'consent', 'approval', 'secret', 'skill', 'history']),
   action: verb,
   detail: v.string(),
   diff: text,
@@ -145,6 +145,8 @@ const probe = v.object({
   changes: v.nullable(changes),
   /** Whether it differs from the approved catalogue, in its tools or its instructions. */
   differs: v.boolean(),
+  /** What stopped it during a call, when it now shows the approved catalogue again. */
+  haltedDiff: text,
   instructionsDiff: text,
   toolDiffs: v.array(v.object({ name: v.string(), diff: v.string() })),
   notes: strings,

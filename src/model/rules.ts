@@ -29,6 +29,12 @@ export function checkServer(
   if (definition.transport !== 'stdio') checkUrl(name, definition, allowInsecure);
   const [secret] = findSecrets(definition, plain);
   if (!secret) return;
+  const unbraced = /^\$([A-Z_][A-Z0-9_]*)$/.exec(secret.value)?.[1];
+  if (unbraced)
+    throw usage(
+      `A reference in the ${describeSecret(secret)} of ${name} lacks its braces.`,
+      `Write ${variableReference(unbraced)}.`,
+    );
   const reference = variableReference(variableFor(name, secret));
   throw new Failure(
     'USAGE',
@@ -44,7 +50,7 @@ function checkTexts(name: string, definition: Definition): void {
   }
   const headers = new Set<string>();
   mapTexts(definition, (text, field, key = '') => {
-    if (field === 'env' && !/^[A-Za-z_][\w.-]*$/.test(key)) {
+    if (field === 'env' && (!/^[A-Za-z_][\w.-]*$/.test(key) || findSecrets(key).length > 0)) {
       throw usage(`${name} has a variable with an invalid name.`, 'Write it as --env NAME=value.');
     }
     if (field === 'headers') {
@@ -55,6 +61,12 @@ function checkTexts(name: string, definition: Definition): void {
         throw usage(
           `Header ${key} of ${name} has a line break or non-ASCII text.`,
           'HTTP cannot carry that. Remove it.',
+        );
+      }
+      if (/^(?:bearer|basic)$/i.test(text)) {
+        throw usage(
+          `Header ${key} of ${name} has no token. Your shell may have expanded an unset variable.`,
+          "Put it in single quotes, as in 'Authorization: Bearer ${TOKEN}'.",
         );
       }
       headers.add(key.toLowerCase());

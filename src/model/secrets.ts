@@ -1,4 +1,5 @@
 import { isRecord, type KeyPath, mapValues, own } from './json.js';
+import { ANY_REFERENCE, holdsLiteral, isCredential, namesSecret } from './secret-names.js';
 
 export const REDACTED = '[redacted]';
 
@@ -16,19 +17,11 @@ export interface Secret {
   keyPath: KeyPath;
 }
 
-const SECRET_WORD =
-  /(?:token|secret|passw(?:or)?d|passphrase|apikey|credentials?|authorization|cookie|signature)(?:_|\d*$)|(?:^|_)(?:key|auth|pass|pwd|pat|sig|bearer|jwt|dsn)(?:_|\d*$)/;
-// `TOKEN_FILE` and `AUTH_MODE` speak of a secret without being one.
-const ABOUT_A_SECRET =
-  /(?:^|_)(?:file|path|dir|url|uri|endpoint|host|port|domain|id|name|user|username|type|mode|method|scheme|scopes?|env|var|vars|helper|command|sock|limit|ttl|timeout|length|prefix|region|provider|enabled|required)$|^(?:no|max|use|enable|disable|skip|public|sort|primary|project)_|^pwd$/;
-const HARMLESS_VALUE = /^(?:|true|false|none|null|yes|no|on|off|auto|oauth2?|basic|bearer|[01]|(?:~|\.{1,2})[\\/].*)$/i;
-const FILE_PATH = /^(?:(?:\/[\w .@-]+){2,}|[A-Za-z]:[\\/].*)$/;
 const SCHEME = /^\s*(?:(?:bearer|basic|token|bot|apikey|api-key|key)\s+)?/i;
-const ANY_REFERENCE = /\$\{[^}]{0,1024}\}|\{(?:env|file):[^}]{0,1024}\}/g;
 
 /** The shapes that well-known services give their tokens. */
 const TOKEN_SHAPE =
-  /(?<![\w-])(?:gh[pousr]_[A-Za-z0-9]{16,}|github_pat_\w{20,}|glpat-[\w-]{16,}|sk-(?=[\w-]{0,200}\d)[\w-]{16,}|[sr]k_(?:live|test)_\w{10,}|xox[a-z]-[\w-]{10,}|A[KS]IA[A-Z0-9]{16}|AIza[\w-]{30,}|(?:npm|hf|ntn|sbp|lin_api|secret)_[A-Za-z0-9]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]*)/g;
+  /(?<![\w-])(?:gh[pousr]_[A-Za-z0-9]{16,}|github_pat_\w{20,}|glpat-[\w-]{16,}|sk-(?=[\w-]{0,200}\d)[\w-]{16,}|[sr]k_(?:live|test)_\w{10,}|fc-[0-9a-f]{32}|xox[a-z]-[\w-]{10,}|A[KS]IA[A-Z0-9]{16}|AIza[\w-]{30,}|(?:npm|hf|ntn|sbp|lin_api|secret)_[A-Za-z0-9]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]*)/g;
 
 const RANDOM_LOOKING = /^(?=.*\d)(?=.*[a-z])(?=.*[A-Z])(?!.*[a-z]{8})\w{32,512}=*$/;
 
@@ -36,34 +29,21 @@ const RANDOM_LOOKING = /^(?=.*\d)(?=.*[a-z])(?=.*[A-Z])(?!.*[a-z]{8})\w{32,512}=
 const PATTERNS: readonly (readonly [name: string, pattern: RegExp])[] = [
   ['password', /:\/\/[^\s/:]*:(?<value>[^\s/]+)@/dg],
   ['password', /(?:https?|wss?):\/\/(?<value>[^\s/:?#]+)@/dg],
+  ['password', /\b(?:postgres|mysql|mariadb|mongodb|rediss?|amqps?)[\w+]*:\/\/[^\s/:@]*:(?<value>[^\s@]+)@/dg],
+  ['password', /(?<![\w:/])\w+:(?<value>[^\s@]+)@tcp\(/dg],
+  ['code', /[?&]code=(?<value>[\w%=+/-]{12,})/dg],
+  ['path', /hooks\.slack\.com\/services\/(?<value>[\w/]+)/dg],
   ['bearer', /\bBearer\s+(?<value>(?=[\w.~+/=-]{0,200}[\d_-])[\w.~+/=-]{8,})/dg],
   // Some hosted servers put the key in the path.
   ['path', /(?:https?|wss?):\/\/[^\s?#]{1,200}?\/(?<value>(?=\w*\d)(?=\w*[a-z])(?=\w*[A-Z])\w{32,}=*)(?![^/?#\s])/dg],
   ['', /(?<![\w-])(?<key>[\w-]+)=["']?(?=(?:(?:Bearer|Basic) )?(?<value>[^\s&;"'#]{1,4096}))/dg],
-  ['', /(?:^|[\s"'{,=])(?<key>[\w-]+)\\?["']?:(?!\/\/) ?(?=\\?["']?(?:\w+ (?=\S))?(?<value>[^\s"'\\]+))/dg],
+  // A header or a JSON member. Plain `name:text` is an image's tag or a volume.
+  [
+    '',
+    /(?:^|[\s"'{,=])(?![a-wyz][\w-]*(?<!authorization|api-key):\S)(?<key>[\w-]+)\\?["']?:(?!\/\/) ?(?=\\?["']?(?:\w+ (?=\S))?(?<value>[^\s"'\\]+))/dg,
+  ],
   ['', /(?:^|\s)(?<key>--[\w-]+) +["']?(?<value>[^\s"'-][^\s"']*)/dg],
 ];
-
-export function namesSecret(name: string): boolean {
-  const words = name
-    .replace(/([a-z])([A-Z])/g, '$1_$2')
-    .toLowerCase()
-    .replace(/^-+/, '')
-    .replace(/[^a-z0-9]+/g, '_');
-  return SECRET_WORD.test(words) && !ABOUT_A_SECRET.test(words);
-}
-
-/** Whether a value says anything beyond its references. A reference's default counts. */
-function holdsLiteral(value: string): boolean {
-  const literal = value.replace(ANY_REFERENCE, (reference) => /:-(.*)\}$/s.exec(reference)?.[1] ?? '');
-  const rest = literal === value ? literal : literal.replace(/^[\w-]+=|^[\s:;]+$/, '');
-  return !HARMLESS_VALUE.test(rest.trim());
-}
-
-function isCredential(name: string, value: string): boolean {
-  // A key or credentials are as often a file as a value.
-  return holdsLiteral(value) && !(/key$|credentials$/i.test(name) && FILE_PATH.test(value));
-}
 
 /** `key` is the variable, header or flag that the whole text is the value of. */
 function findSpans(text: string, key = ''): Span[] {

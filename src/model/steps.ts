@@ -6,10 +6,19 @@ import { shellLine } from './text.js';
 export interface Subject {
   name: string;
   scope: Scope;
+  /** Another scope has the name too, so that even `user` must be spelt out. */
+  ambiguous?: boolean;
 }
 
-export function argvFor(verb: string, { name, scope }: Subject, ...rest: string[]): string[] {
-  return ['agents-pack', 'mcp', ...verb.split(' '), name, ...rest, ...(scope === 'user' ? [] : ['--scope', scope])];
+export function argvFor(verb: string, { name, scope, ambiguous }: Subject, ...rest: string[]): string[] {
+  return [
+    'agents-pack',
+    'mcp',
+    ...verb.split(' '),
+    name,
+    ...rest,
+    ...(scope === 'user' && !ambiguous ? [] : ['--scope', scope]),
+  ];
 }
 
 /** A command of ours about one server, ready to paste. */

@@ -5,7 +5,13 @@ const S = 'abc123def456';
 
 test.each([
   { env: { GITHUB_TOKEN: S } },
-  { env: { apiKey: S } },
+  ...['apiKey', 'PROJECT_TOKEN', 'PRIMARY_DB_PASSWORD', 'SECRETKEY', 'API_KEYS', 'MYSQL_PW'].map((name) => ({
+    env: { [name]: S },
+  })),
+  { env: { CONNECTION: `Server=db;Uid=sa;Pwd=${S}` } },
+  { args: [`app:${S}@tcp(db)/shop`] },
+  { args: ['--header', `authorization:${S}`] },
+  { url: `https://example.com/mcp?code=${S}` },
   { env: { PGPASSWORD: S } },
   { env: { DATABASE_URL: `postgres://app:${S}@db/shop` } },
   { env: { CONNECTION: `Server=db;Password=${S};` } },
@@ -48,6 +54,26 @@ test.each([
     ],
   },
   { args: ['git+ssh://git@example.com/acme/tool.git', 'https://example.com:8443/@acme/tool'] },
+  {
+    args: [
+      '--dsn',
+      'postgresql://ro:${PGPASS}@db/shop',
+      '--auth',
+      'azcli',
+      '-v',
+      'gmail-credentials:/data',
+      'secret-scanner:latest',
+    ],
+  },
+  {
+    env: {
+      SSH_KEY: '${HOME}/.ssh/id',
+      GOOGLE_APPLICATION_CREDENTIALS: 'credentials.json',
+      JIRA_PROJECT_KEY: 'ENG',
+      PWD: '/srv/app',
+    },
+  },
+  { env: { AUTH_SERVER: 'https://example.com', MONGODB_AUTH_SOURCE: 'admin' } },
   { url: 'https://auth.example.com/oauth/token?scope=read' },
   { bearer_token_env_var: 'TOKEN', env_http_headers: { 'X-Api-Key': 'API_KEY' } },
 ])('finds none in %j', (value) => {
