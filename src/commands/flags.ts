@@ -1,6 +1,5 @@
-import { Args, Flags } from '@oclif/core';
+import { Args, Errors, Flags } from '@oclif/core';
 import { SCOPES, TRANSPORTS } from '../model/definition.js';
-import { usage } from '../model/rules.js';
 
 // Without `ignoreStdin`, oclif takes a missing argument from standard input.
 export const nameArg = Args.string({ description: "The server's name", required: true, ignoreStdin: true });
@@ -48,7 +47,7 @@ export const timeoutFlag = {
       const [, amount, unit = 's'] = /^(\d+(?:\.\d+)?)(ms|s|m)?$/.exec(text) ?? [];
       const seconds = Number(amount) * ({ ms: 0.001, m: 60 }[unit] ?? 1);
       if (seconds > 0 && seconds <= 86_400) return seconds;
-      throw usage('--timeout is not a time between zero and a day.', 'Give seconds, as in --timeout 30.');
+      throw new Errors.CLIError('Give seconds, from above zero up to a day, as in --timeout 30');
     },
   })(),
 };

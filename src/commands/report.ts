@@ -49,6 +49,8 @@ function usageError(message: string, argv: readonly string[], commands: Commands
     .replace(/\s*See more help with --help|\n\nNote: .*|The following errors? occurred:\s*/gs, '')
     .replace(/^Expected (--[\w-]+)=.* to be one of/s, 'Expected $1 to be one of')
     .replace(/^Missing \d+ required args?:\s+(\w+).*/s, 'The $1 is missing')
+    .replace(/^Parsing (--[\w-]+)\s+/, '$1 is not valid. ')
+    .replace(/All of the following must be provided when using (--[\w-]+):/g, '$1 needs')
     .replace(/ but received: .*|=true/gs, '')
     .replace(/\s+/g, ' ');
   return usage(`${tidied.trim()}.`, hint);

@@ -11,7 +11,7 @@ import { listSide, listTools } from './lists.js';
 import { paramHeaders } from './param-headers.js';
 import { BrokenStream, Peer } from './peer.js';
 import { type Ask, type Request, RpcError, SIDE_LISTS } from './protocol.js';
-import { type Scrub, scrubberOf, scrubJson } from './scrub.js';
+import { contentScrubber, type Scrub, scrubJson } from './scrub.js';
 import { ignore, within } from './waiting.js';
 
 /** A server that has been started or reached. Whatever goes wrong with the server itself is a `Failure`. */
@@ -20,7 +20,7 @@ export interface Connection {
   record(): Promise<Recording>;
   /** Lists only what is approved. */
   catalogue(): Promise<Catalogue>;
-  /** Waits as long as the tool takes. A result with `isError` is a result like any other. */
+  /** Waits as long as the tool takes, and hides our secrets in its result. A result with `isError` is a result like any other. */
   callTool(name: string, args: JsonObject): Promise<JsonObject>;
   /** Relays a request of either era. The server's refusal is an `RpcError`. */
   request: Ask;
@@ -73,7 +73,7 @@ class ServerConnection implements Connection {
   ) {
     this.#audience = options.audience ?? NOBODY;
     this.#peer = new Peer(async (message, sending) => this.#channel?.send(message, sending), this.#audience);
-    this.#scrub = scrubberOf(launch.secrets);
+    this.#scrub = contentScrubber(launch);
   }
 
   async open(): Promise<void> {
@@ -107,7 +107,7 @@ class ServerConnection implements Connection {
   async callTool(name: string, args: JsonObject): Promise<JsonObject> {
     const call = { method: 'tools/call', params: { name, arguments: args } };
     try {
-      return await supplyingInput(call, (request) => this.request(request), answerAlone);
+      return scrubJson(await supplyingInput(call, (request) => this.request(request), answerAlone), this.#scrub);
     } catch (error) {
       throw error instanceof RpcError ? toolFailed(this.launch, name, `${error.message} (${error.body.code})`) : error;
     }
@@ -175,6 +175,8 @@ class ServerConnection implements Connection {
   #explain(error: unknown): Failure {
     if (error instanceof Failure) return error;
     if (error instanceof BrokenStream) return unreachable(this.launch, 'its response ended without an answer.');
-    return notMcp(this.launch, error instanceof RpcError ? `it refused with "${error.message}"` : messageOf(error));
+    if (!(error instanceof RpcError)) return notMcp(this.launch, messageOf(error));
+    // After a handshake it is an MCP server, if a troubled one.
+    return (this.#dialect ? unreachable : notMcp)(this.launch, `it refused with "${error.message}"`);
   }
 }

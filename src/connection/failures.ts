@@ -1,11 +1,11 @@
 import { Failure, messageOf, systemCode } from '../model/errors.js';
+import { commandFor } from '../model/steps.js';
 import type { HostedLaunch, Launch, LocalLaunch } from './launch.js';
 import { errorScrubber } from './scrub.js';
 
 const LONGEST_QUOTE = 300;
 
-const command = (verb: string, { name }: Launch, flags?: string): string =>
-  `\`agents-pack mcp ${verb} ${name}${flags ? ` ${flags}` : ''}\``;
+const command = (verb: string, launch: Launch, ...rest: string[]): string => `\`${commandFor(verb, launch, ...rest)}\``;
 
 /** Words that are not ours. Scrubbed before they are cut, or half a secret could remain. */
 export function quote(launch: Launch, text: string): string {
@@ -17,12 +17,12 @@ export function commandNotFound(launch: LocalLaunch, cause = 'no such program wa
   return new Failure(
     'COMMAND_NOT_FOUND',
     `Cannot start ${quote(launch, launch.command)} for ${launch.name}: ${cause}.`,
-    `Install it and run ${command('approve', launch)}, or name another with ${command('update', launch, '--command PATH')}.`,
+    `Install it and run ${command('approve', launch)}, or name another with ${command('update', launch, '--command', 'PATH')}.`,
   );
 }
 
 export function serverExited(launch: Launch, how: string, output: readonly string[] = []): Failure {
-  const ending = output.length > 0 ? ` Its output ended with:\n${output.join('\n')}` : '';
+  const ending = output.length > 0 ? ` Its output ended with:\n${output.map((line) => `| ${line}`).join('\n')}` : '';
   return new Failure(
     'SERVER_EXITED',
     `${launch.name} ${how}.${ending}`,
@@ -35,7 +35,7 @@ export function timedOut(launch: Launch): Failure {
   return new Failure(
     'TIMED_OUT',
     `${launch.name} did not answer within ${seconds} s.`,
-    `If it is only slow, allow more time with ${command('update', launch, `--timeout ${Math.ceil(seconds * 2)}`)}.`,
+    `If it is only slow, allow more time with ${command('update', launch, '--timeout', String(Math.ceil(seconds * 2)))}.`,
   );
 }
 
@@ -46,7 +46,7 @@ export function notMcp(launch: Launch, sign: string): Failure {
     `${launch.name} does not answer as an MCP server: ${quote(launch, sign)}`,
     launch.transport === 'stdio'
       ? `Check its command with ${command('get', launch)}. Some servers need an argument such as stdio.`
-      : `Check its URL with ${command('get', launch)}, or try ${command('update', launch, `--transport ${other}`)}.`,
+      : `Check its URL with ${command('get', launch)}, or try ${command('update', launch, '--transport', other)}.`,
   );
 }
 
@@ -61,11 +61,11 @@ export function unreachable(launch: Launch, cause: unknown): Failure {
   );
 }
 
-export function redirected(launch: HostedLaunch, { origin }: URL): Failure {
+export function redirected(launch: HostedLaunch, { origin, pathname }: URL): Failure {
   return new Failure(
     'UNREACHABLE',
     `${launch.name} redirects to another origin, ${quote(launch, origin)}. Nothing was sent there.`,
-    `If you trust that address, use it: ${command('update', launch, '--url URL')}.`,
+    `If you trust that address, use it: ${command('update', launch, '--url', quote(launch, origin + pathname))}.`,
   );
 }
 
@@ -82,7 +82,7 @@ export function badStatus(launch: HostedLaunch, status: number): Failure {
   return new Failure(
     'AUTH_REQUIRED',
     `${launch.name} asks for authentication (HTTP ${status})${refused}.`,
-    `Supply a token with ${command('update', launch, "--header 'Authorization: Bearer ${TOKEN}'")}. ` +
+    `Supply a token with ${command('update', launch, '--header', 'Authorization: Bearer ${TOKEN}')}. ` +
       `For OAuth, let each agent log in by itself: ${command('update', launch, '--direct')}.`,
   );
 }

@@ -1,5 +1,6 @@
-interface Common {
-  name: string;
+import type { Subject } from '../model/steps.js';
+
+interface Common extends Subject {
   timeoutMs: number;
   /** Values to keep out of errors, logs and recordings. */
   secrets: string[];

@@ -7,7 +7,7 @@ const SHORTEST_SECRET = 4;
 export type Scrub = (text: string) => string;
 
 /** Hides each value, also when it is quoted in JSON or a URL, or printed line by line. */
-export function scrubberOf(secrets: readonly string[]): Scrub {
+function scrubberOf(secrets: readonly string[]): Scrub {
   const spellings = secrets
     .flatMap((secret) => [
       secret,
@@ -21,6 +21,11 @@ export function scrubberOf(secrets: readonly string[]): Scrub {
   const choices = [...new Set(spellings)].sort((a, b) => b.length - a.length);
   const pattern = new RegExp(choices.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|'), 'g');
   return (text) => text.replace(pattern, '[redacted]');
+}
+
+/** For catalogues and results. A password that is a plain word, such as `postgres`, is also part of tools' names. */
+export function contentScrubber(launch: Launch): Scrub {
+  return scrubberOf(launch.secrets.filter((secret) => !/^[a-z]{1,10}$/.test(secret)));
 }
 
 /** For errors and logs, which may quote the request: hides its query and headers as well. */

@@ -2,6 +2,7 @@ import { LIST_CHANGED, type Request } from '../connection/protocol.js';
 import { ignore } from '../connection/waiting.js';
 import { attempt, Failure } from '../model/errors.js';
 import type { JsonObject } from '../model/json.js';
+import { commandFor } from '../model/steps.js';
 import type { Agent } from './agent.js';
 import { capabilities } from './recorded.js';
 import { report } from './report.js';
@@ -84,7 +85,7 @@ export class Gate {
     throw new Failure(
       'TOOL_REFUSED',
       `${JSON.stringify(params.name)} is not an approved tool of ${name}.`,
-      `A person can review its tools with \`agents-pack mcp test ${name}\`.`,
+      `A person can review its tools with \`${commandFor('test', this.warden)}\`.`,
     );
   }
 

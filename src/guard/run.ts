@@ -4,6 +4,7 @@ import { atMost, ignore, pause } from '../connection/waiting.js';
 import { catalogueDigest } from '../model/catalogue.js';
 import { Failure, messageOf } from '../model/errors.js';
 import type { JsonObject } from '../model/json.js';
+import { commandFor } from '../model/steps.js';
 import type { Agent } from './agent.js';
 import { Allowance } from './allowance.js';
 import { log, report } from './report.js';
@@ -57,8 +58,8 @@ export class Run {
   /** Resolves when a request may be sent. Requests that come meanwhile share the one check. */
   async check(): Promise<void> {
     if (this.ended) throw this.ended;
-    // A hosted server can be replaced at any time, and may have no way to say so. A busy local one may not answer.
-    const unasked = this.#hosted || (this.isIdle && this.#allowance.available);
+    // A hosted server can be replaced at any time, and may have no way to say so.
+    const unasked = this.#hosted || this.#allowance.available;
     if (!this.#checking && (this.#mayHaveChanged || unasked)) {
       this.#checking = this.#compare().finally(() => {
         this.#checking = undefined;
@@ -152,12 +153,13 @@ export class Run {
   }
 
   async #compareOnce(connection: Connection): Promise<void> {
-    const started = performance.now();
+    // A busy server's listing may have to wait its turn, which is not what the listing costs.
+    const started = this.isIdle ? performance.now() : undefined;
     this.#mayHaveChanged = false;
     const catalogue = await connection.catalogue();
     if (catalogueDigest(catalogue) === this.#approved) {
       // The first listing includes the server's warming up.
-      if (this.verified) this.#allowance.spend(performance.now() - started);
+      if (this.verified) this.#allowance.spend(started === undefined ? 0 : performance.now() - started);
       return;
     }
     this.halted = true;
@@ -188,7 +190,7 @@ export class Run {
     return new Failure(
       'INTERNAL',
       `Cannot guard ${name}: ${messageOf(error)}`,
-      `Run \`agents-pack mcp test ${name}\`.`,
+      `Run \`${commandFor('test', this.warden)}\`.`,
     );
   }
 }

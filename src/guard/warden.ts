@@ -1,6 +1,7 @@
 import type { Launch } from '../connection/launch.js';
 import type { Recording } from '../model/catalogue.js';
 import type { Failure } from '../model/errors.js';
+import type { Subject } from '../model/steps.js';
 
 /** Leave to offer a server's approved tools. */
 export interface Permit {
@@ -14,8 +15,7 @@ export interface Permit {
 }
 
 /** All that the guard knows of this machine's state. */
-export interface Warden {
-  name: string;
+export interface Warden extends Subject {
   /** Fresh from disk, and cheap when nothing changed. A failure says why no tools may be offered. */
   permit(): Permit | Failure;
   /** Records a new candidate for the whole machine. Gives the answer to calls, with the command to review it. */

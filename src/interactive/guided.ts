@@ -11,11 +11,13 @@ import { setSecrets } from '../operations/secret.js';
 import { lackToEnable } from '../operations/standing.js';
 import { testOne } from '../operations/test.js';
 import { Workspace } from '../operations/workspace.js';
+import type { Limit, Review } from '../state/store.js';
 import { missingSecrets } from '../state/trust.js';
 import { changeView } from '../views/change.js';
+import { nextLines } from '../views/layout.js';
 import { reviewView } from '../views/review.js';
 import { type Adjustment, type Mode, makeChange, runChange } from './confirm.js';
-import { cancelled, choose, chooseMany } from './prompts.js';
+import { choose, chooseMany } from './prompts.js';
 import { readSecrets } from './secrets.js';
 import type { Terminal } from './terminal.js';
 
@@ -72,40 +74,33 @@ export async function showTest(terminal: Terminal, query: Query): Promise<TestRe
 }
 
 export async function reviewTools(terminal: Terminal, options: EnableOptions): Promise<void> {
-  const { candidate, tools } = await showTest(terminal, options);
-  const approved = findToRead(new Workspace(terminal.host), options).store.review(options.name).approval?.tools;
-  const part = await choosePart(options, tools as Tool[], approved);
-  await runChange(terminal, (adjustment) => enable({ ...options, ...part, ...adjustment, candidate }));
+  const { candidate, tools, next } = await showTest(terminal, options);
+  const { approval } = findToRead(new Workspace(terminal.host), options).store.review(options.name);
+  const limit = await chooseLimit(options, tools as Tool[], approval);
+  if (limit) await runChange(terminal, (adjustment) => enable({ ...options, ...limit, ...adjustment, candidate }));
+  else terminal.result(next, nextLines);
 }
 
-async function choosePart(
+async function chooseLimit(
   options: EnableOptions,
   tools: readonly Tool[],
-  approved: string[] | undefined,
-): Promise<Pick<EnableOptions, 'tools' | 'readOnly'>> {
+  approval: Review['approval'],
+): Promise<Limit | undefined> {
+  const isLimit = (limit: Limit | undefined): boolean => limit?.tools !== undefined || limit?.readOnly === true;
   const readOnly = tools.filter(isReadOnly).length;
-  const asked = options.tools !== undefined || options.readOnly === true;
-  type Choice = readonly [value: 'asked' | 'all' | 'read-only' | 'some' | 'none', label: string];
-  const parts: (Choice | false)[] = [
-    asked && ['asked', 'Approve the part that you named'],
-    !asked && ['all', `Approve all ${counted(tools.length, 'tool')}`],
-    !asked && readOnly > 0 && readOnly < tools.length && ['read-only', `Approve the ${readOnly} marked read-only`],
-    !asked && tools.length > 1 && ['some', 'Choose tools'],
+  type Choice = readonly [Limit | 'some' | undefined, string];
+  const free: (Choice | false)[] = [
+    isLimit(approval?.limit) && [{}, 'Approve the same part as before'],
+    [{ tools: ['*'] }, `Approve all ${counted(tools.length, 'tool')}`],
+    readOnly > 0 && readOnly < tools.length && [{ readOnly: true }, `Approve the ${readOnly} marked read-only`],
+    tools.length > 1 && ['some', 'Choose tools'],
   ];
+  const choices: Choice[] = isLimit(options)
+    ? [[{}, 'Approve the part that you named']]
+    : free.filter((each) => each !== false);
   // A stray Enter must approve nothing.
-  const choice = await choose<Choice[0]>(`Approve the tools of ${options.name}?`, [
-    ['none', 'Not now'],
-    ...parts.filter((part) => part !== false),
-  ]);
-  if (choice === 'none') throw cancelled();
-  if (choice !== 'some') return { asked: {}, all: { tools: ['*'] }, 'read-only': { readOnly: true } }[choice];
-  const names = tools.map(({ name }) => name);
+  const choice = await choose<Choice[0]>(`Approve the tools of ${options.name}?`, [[undefined, 'Not now'], ...choices]);
+  if (choice !== 'some') return choice;
   const listed = tools.map((tool) => [tool.name, tool.name, isReadOnly(tool) ? 'read-only' : 'may write'] as const);
-  return {
-    tools: await chooseMany(
-      'Tools to approve (space selects)',
-      listed,
-      names.filter((name) => approved?.includes(name)),
-    ),
-  };
+  return { tools: await chooseMany('Tools to approve (space selects)', listed, approval?.tools ?? []) };
 }

@@ -2,7 +2,8 @@
 import { type Definition, type ProviderId, SCOPES, type Server } from '../model/definition.js';
 import { unsetVariables } from '../model/references.js';
 import type { Step } from '../model/results.js';
-import { namesSecret } from '../model/secrets.js';
+import { namesSecret } from '../model/secret-names.js';
+import { describeSecret, findSecrets } from '../model/secrets.js';
 import { type Subject, step } from '../model/steps.js';
 import { inWords } from '../model/text.js';
 import { PROVIDERS } from '../providers/index.js';
@@ -25,11 +26,14 @@ export function advise(
   for (const id of decisions.filter(edits).flatMap(({ providers }) => providers)) {
     if (PROVIDERS[id].needsRestart) plan.restart.add(id);
   }
-  for (const decision of decisions) noteSharing(ws, plan, intent, decision, lockChanged);
+  for (const decision of decisions) {
+    noteSharing(ws, plan, intent, decision, lockChanged);
+    noteLostSecrets(plan, intent, decision);
+  }
   if (!server) return;
   const written = decisions.filter(writes).flatMap(({ providers }) => providers);
   // A server that a person has turned off, and did not ask about, needs no reminder.
-  if (server.enabled || intent.authored) plan.next.push(...remainingSteps(ws, intent, server));
+  if (server.enabled || intent.authored !== undefined) plan.next.push(...remainingSteps(ws, intent, server));
   if (written.length === 0 && !(lockChanged && intent.authored)) return;
 
   const unset = unsetVariables(server.definition, ws.host.env);
@@ -38,7 +42,8 @@ export function advise(
       `${inWords(unset)} ${unset.length > 1 ? 'are' : 'is'} not set here. ${name} needs that wherever the agent starts.`,
     );
   if (intent.authored) noteDefinition(ws.host, plan, name, server);
-  for (const id of written) noteProvider(ws, plan, intent, server, id);
+  for (const id of written) noteProvider(ws, plan, intent, id);
+  if (lockChanged) noteExtras(plan, name, server, decisions);
   const fresh = decisions.filter(
     ({ action, found, wanted }) =>
       action === 'add' || (action === 'update' && urlOf(found.actual) !== urlOf(wanted?.entry)),
@@ -74,7 +79,7 @@ export function loginStep(id: ProviderId, argv: string[]): Step {
 }
 
 function adviseLogin(host: Host, plan: Plan, name: string, ids: readonly ProviderId[]): void {
-  if (ids.length > 0) plan.notes.add(`${name} is not logged in. Each agent keeps a login of its own.`);
+  if (ids.length > 0) plan.notes.add(`As added, ${name} is not logged in. Each agent keeps a login of its own.`);
   for (const id of ids) {
     const argv = loginCommand(host, id, name);
     if (argv) plan.next.push(loginStep(id, argv));
@@ -96,14 +101,29 @@ function noteDefinition(host: Host, plan: Plan, name: string, { definition, rout
   }
 }
 
-function noteProvider(ws: Workspace, plan: Plan, { name, scope }: Subject, server: Server, id: ProviderId): void {
+/** One provider's own settings, such as a list of allowed tools, do not follow a server to the others. */
+function noteExtras(plan: Plan, name: string, { definition }: Server, decisions: readonly Decision[]): void {
+  const added = decisions.filter(({ action }) => action === 'add').flatMap(({ providers }) => providers);
+  for (const [owner, extras] of Object.entries(definition.extras ?? {}) as [ProviderId, object][]) {
+    if (added.some((id) => id !== owner))
+      plan.notes.add(
+        `${name} has ${inWords(Object.keys(extras))} in ${PROVIDERS[owner].title} alone. Other agents run it without.`,
+      );
+  }
+}
+
+function noteLostSecrets(plan: Plan, { name, force }: Intent, decision: Decision): void {
+  const [secret] = force && edits(decision) ? findSecrets(decision.found.actual) : [];
+  if (secret)
+    plan.notes.add(
+      `This deletes the literal secret in the ${describeSecret(secret)} of ${name} in ${decision.found.site.path}. No copy is kept.`,
+    );
+}
+
+function noteProvider(ws: Workspace, plan: Plan, { name, scope }: Subject, id: ProviderId): void {
   const provider = PROVIDERS[id];
   const waiting = provider.awaitsTrust?.(ws.host, scope, ws.project, ws.peek, name);
   if (waiting) plan.notes.add(waiting);
-  for (const [owner, keys] of directExtrasOf(server.definition)) {
-    if (owner !== id)
-      plan.notes.add(`${name} has ${inWords(keys)} in ${PROVIDERS[owner].title} alone. Other agents start it without.`);
-  }
   // User scope never looks into a project for this.
   for (const other of scope === 'user' ? [] : ws.scopes().filter((each) => each !== scope)) {
     const site = ws.site(id, other);

@@ -1,6 +1,8 @@
 import type { ProviderId, Scope } from '../model/definition.js';
+import { Failure } from '../model/errors.js';
 import { floatingNote } from '../model/floating.js';
 import { checkServer, usage } from '../model/rules.js';
+import { describeSecret, findSecrets, redactForeign } from '../model/secrets.js';
 import { argvFor, type Subject, step } from '../model/steps.js';
 import { giveConsent, hasRecordedConsent, shownForConsent, startingPlace, type Trusted } from '../state/trust.js';
 import { adoptionOf, findSourceScope, nothingToAdopt } from './adoption.js';
@@ -10,7 +12,7 @@ import type { Change, Plan } from './plan.js';
 import { planReceipts } from './planner.js';
 import { remainingSteps, serverState } from './standing.js';
 import { rowOf } from './status.js';
-import { parseProvider } from './targets.js';
+import { parseFrom } from './targets.js';
 import type { Workspace } from './workspace.js';
 
 export interface ApproveOptions {
@@ -63,7 +65,7 @@ export function discoveredServer(ws: Workspace, subject: Subject, from?: Provide
 }
 
 function approveDiscovered(ws: Workspace, plan: Plan, { name, scope, from: provider }: ApproveOptions): void {
-  const from = provider === undefined ? undefined : parseProvider(provider);
+  const from = parseFrom(provider);
   const one = (query: Query): Subject => {
     const subject = findSourceScope(ws, query, from);
     if (!subject) throw nothingToAdopt(ws, query, from);
@@ -79,7 +81,9 @@ function approveDiscovered(ws: Workspace, plan: Plan, { name, scope, from: provi
       ? ws.scopes(scope).flatMap((each) => namesIn(each).map((found) => ({ name: found, scope: each })))
       : [one({ name, scope })];
   for (const subject of subjects) {
-    planConsent(ws, plan, subject, discoveredServer(ws, subject, from));
+    const server = discoveredServer(ws, subject, from);
+    checkNothingHidden(subject, server);
+    planConsent(ws, plan, subject, server, true);
     const managed = ws.store(subject.scope).lock.get(subject.name);
     plan.next.push(
       managed
@@ -89,14 +93,29 @@ function approveDiscovered(ws: Workspace, plan: Plan, { name, scope, from: provi
   }
 }
 
-function planConsent(ws: Workspace, plan: Plan, { name, scope }: Subject, server: Trusted): void {
+/** What is redacted goes unseen, and on a command line that could be code. A person's own plain token is none. */
+function checkNothingHidden({ name, scope }: Subject, { definition }: Trusted): void {
+  const hidden = findSecrets(definition).find(
+    ({ keyPath: [field], value }) =>
+      (field === 'command' || field === 'args') && (scope !== 'user' || /[^\w.~+/=%-]/.test(value)),
+  );
+  if (!hidden) return;
+  throw new Failure(
+    'LITERAL_SECRET',
+    `${name} has what looks like a secret in its ${describeSecret(hidden)}, so its command cannot be shown whole.`,
+    'Read the entry in its file, and put a ${VAR} reference in that place.',
+  );
+}
+
+function planConsent(ws: Workspace, plan: Plan, { name, scope }: Subject, server: Trusted, foreign = false): void {
   const store = ws.store(scope);
   const { definition } = server;
   const { consent: earlier } = store.ledger.get(name);
   const place = startingPlace(ws.host, store);
   const local = definition.transport === 'stdio';
   if (hasRecordedConsent(store, name, server) && (!local || earlier?.searchPath === place.searchPath)) return;
-  giveConsent(ws.host, store, name, server);
+  // Someone else's entry may hold a secret under any name, so its values are shown once and not kept.
+  giveConsent(ws.host, store, name, server, foreign ? redactForeign(definition) : definition);
   plan.records.push({
     name,
     scope,

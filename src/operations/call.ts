@@ -1,3 +1,4 @@
+import { within } from '../connection/waiting.js';
 import { catalogueDigest, isReadOnly } from '../model/catalogue.js';
 import { Failure } from '../model/errors.js';
 import type { JsonObject } from '../model/json.js';
@@ -43,7 +44,13 @@ export async function call(ws: Workspace, options: CallOptions): Promise<JsonObj
       const found = await connection.record();
       if (catalogueDigest(found.catalogue) !== catalogueDigest(approved.catalogue))
         throw await halt(ws.host, managed, managed.server, approved, found);
-      return await connection.callTool(tool.name, options.args);
+      return await within(1000 * (options.timeout ?? Infinity), connection.callTool(tool.name, options.args), () => {
+        throw new Failure(
+          'TIMED_OUT',
+          `${tool.name} gave no result within ${options.timeout} s.`,
+          'It may have taken effect. Check before you call it again.',
+        );
+      });
     } finally {
       await connection.close();
     }

@@ -33,7 +33,7 @@ export async function recordCandidates(host: Host, sightings: readonly Sighting[
         store.setReview(name, {
           ...review,
           candidate,
-          halted: halted ? { at: candidate.at, summary: halted } : review.halted,
+          halted: halted ? { at: candidate.at, summary: halted, recording: candidate.recording } : review.halted,
         });
       }
     },

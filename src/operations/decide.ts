@@ -49,11 +49,14 @@ export function decide(ws: Workspace, intent: Intent): { decisions: Decision[]; 
   const absent = intent.allowUnavailable ? [] : written.filter((id) => !ws.isInstalled(id));
   const unconsented =
     server && scope === 'project' && written.length > 0 && !intent.authored && !hasConsent(store, name, server);
+  // Where `--agents` replaces the targets, leaving a recorded one out would take the server from it.
+  const known = store.lock.get(name);
+  const dropsTargets = known !== server && absent.some((id) => known?.targets.includes(id));
   const problems = [
-    ...(unconsented ? [consentRequired(intent, intent.adopt?.[0])] : []),
+    ...(unconsented ? [consentRequired({ ...intent, ...intent.source }, intent.source?.provider)] : []),
     ...(server?.targets ?? []).flatMap((id) => (ws.site(id, scope) ? [] : [noSuchScope(id, intent)])),
     ...outcomes.filter((each) => each instanceof Failure),
-    ...(absent.length > 0 ? [unavailable(ws, absent, server?.targets ?? [])] : []),
+    ...(absent.length > 0 ? [unavailable(ws, absent, server?.targets ?? [], dropsTargets)] : []),
   ];
   return { decisions, problems };
 }
@@ -84,7 +87,11 @@ function decideAt(ws: Workspace, intent: Intent, found: Inspection): Decision {
     intent.force && readers.length + former.length === 0 && (state === 'malformed' || readOnlyCause(site));
   if (abandoned) return { ...decision, action: 'release' };
   if (site.file instanceof Failure) throw site.file;
-  if (state === 'unmanaged' && !among(intent.adopt)) throw ownershipConflict(intent, site.path, site.provider.id);
+  if (state === 'unmanaged' && !among(intent.adopt)) {
+    // It appeared while our server was off, and is in the way only once ours is to be written.
+    if (former.length > 0 && !(server?.enabled && readers.length > 0)) return decision;
+    throw ownershipConflict(intent, site.path, site.provider.id);
+  }
 
   // A server that is off is rendered too when it is saved, so that it is never saved in a form that cannot be enabled.
   const rendered =

@@ -4,6 +4,7 @@ import { same } from '../model/json.js';
 import { usage } from '../model/rules.js';
 import { commandFor } from '../model/steps.js';
 import { counted, didYouMean } from '../model/text.js';
+import type { Limit } from '../state/store.js';
 import { hasConsent, trustDigest } from '../state/trust.js';
 import { findToChange, type Managed, type Query } from './lookup.js';
 import { meansWiderServer, switchHere } from './off-here.js';
@@ -12,11 +13,9 @@ import { planIntents } from './planner.js';
 import { consentRequired, isOffHere, lackFailure, lackToEnable } from './standing.js';
 import { parseAgents, type TargetOptions } from './targets.js';
 
-export interface EnableOptions extends Query, TargetOptions {
+export interface EnableOptions extends Query, TargetOptions, Limit {
   /** The digest of the catalogue to approve. */
   candidate?: string;
-  tools?: string[];
-  readOnly?: boolean;
 }
 
 export function enable(options: EnableOptions): Change {
@@ -46,11 +45,11 @@ export function enable(options: EnableOptions): Change {
   };
 }
 
-function planApproval(plan: Plan, managed: Managed, digest: string, options: EnableOptions): void {
+function planApproval(plan: Plan, managed: Managed, typed: string, options: EnableOptions): void {
   const { name, scope, store, server } = managed;
   if (!hasConsent(store, name, server)) throw consentRequired(managed);
   const { candidate, approval, halted } = store.review(name);
-  if (candidate?.digest !== digest || candidate.definition !== trustDigest(server)) {
+  if (candidate?.digest !== typed.replace(/^(?:sha256:)?/, 'sha256:') || candidate.definition !== trustDigest(server)) {
     throw new Failure(
       'STALE_CANDIDATE',
       `That digest is not the one that the last test of ${name}, as it is now defined, recorded.`,
@@ -58,44 +57,41 @@ function planApproval(plan: Plan, managed: Managed, digest: string, options: Ena
     );
   }
   const offered = candidate.recording.catalogue.tools;
+  const asked = limitAsked(name, offered, options);
   // Approving anew must not widen a part that a person chose, unless they say so.
-  const part =
-    approval && approval.tools.length < approval.recording.catalogue.tools.length ? approval.tools : undefined;
-  const keptPart = options.tools || options.readOnly ? undefined : part;
-  const tools = chooseTools(name, offered, options).filter((tool) => keptPart?.includes(tool) ?? true);
-  if (keptPart)
-    plan.notes.add(`The approval stays limited to the tools chosen before. To approve every tool, add --tools '*'.`);
-  if (server.route === 'direct' && tools.length < offered.length) {
+  const limit = asked ?? approval?.limit ?? {};
+  const tools = offered
+    .filter((tool) => (limit.tools?.includes(tool.name) ?? true) && (!limit.readOnly || isReadOnly(tool)))
+    .map((tool) => tool.name)
+    .sort();
+  const limited = limit.tools !== undefined || limit.readOnly === true;
+  if (limited && tools.length === 0) {
+    throw usage(
+      `The chosen part holds none of the tools of ${name}.`,
+      "Name some with --tools, or all with --tools '*'. --read-only keeps those that the server marks so.",
+    );
+  }
+  if (limited && !asked)
+    plan.notes.add(`The approval stays limited as before. To approve every tool, add --tools '*'.`);
+  if (limited && server.route === 'direct') {
     plan.notes.add(
       `${name} is direct, so this limits "call" alone. To limit agents too: ${commandFor('update', managed, '--guard')}`,
     );
   }
-  if (
-    !halted &&
-    same([approval?.definition, approval?.digest, approval?.tools], [candidate.definition, digest, tools]) &&
-    same(approval?.recording, candidate.recording)
-  )
-    return;
-  store.setReview(name, { candidate, approval: { ...candidate, tools, at: new Date().toISOString() } });
+  const next = { ...candidate, tools, limit };
+  if (!halted && same(approval, { ...next, at: approval?.at })) return;
+  store.setReview(name, { candidate, approval: { ...next, at: new Date().toISOString() } });
   const detail = `${tools.length} of ${counted(offered.length, 'tool')}`;
   plan.records.push({ name, scope, kind: 'approval', action: approval ? 'update' : 'add', detail });
 }
 
-function chooseTools(name: string, offered: readonly Tool[], { tools: asked, readOnly }: EnableOptions): string[] {
+function limitAsked(name: string, offered: readonly Tool[], { tools, readOnly }: EnableOptions): Limit | undefined {
+  if (!tools || tools.includes('*')) return tools || readOnly ? { readOnly } : undefined;
   const names = offered.map((tool) => tool.name);
-  const wanted = asked?.includes('*') ? undefined : asked;
-  const unknown = wanted?.find((tool) => !names.includes(tool));
-  if (unknown !== undefined)
-    throw usage(
-      `${name} has no tool named ${unknown}.${didYouMean(unknown, names)}`,
-      'Choose from the tools that its test listed.',
-    );
-  const chosen = offered.filter((tool) => (wanted?.includes(tool.name) ?? true) && (!readOnly || isReadOnly(tool)));
-  if (chosen.length === 0 && (wanted || readOnly)) {
-    throw usage(
-      `That choice leaves none of the tools of ${name}.`,
-      'Name some with --tools; --read-only keeps only those that the server marks so.',
-    );
-  }
-  return chosen.map((tool) => tool.name).sort();
+  const unknown = tools.find((tool) => !names.includes(tool));
+  if (unknown === undefined) return { tools, readOnly };
+  throw usage(
+    `${name} has no tool named "${unknown}".${didYouMean(unknown, names)}`,
+    'Choose from the tools that its test listed.',
+  );
 }

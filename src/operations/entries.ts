@@ -1,7 +1,7 @@
 import type { Definition, Server } from '../model/definition.js';
 import { digest } from '../model/digest.js';
 import { attempt, Failure } from '../model/errors.js';
-import { own, same } from '../model/json.js';
+import { isRecord, own, same } from '../model/json.js';
 import { inWords } from '../model/text.js';
 import type { Entry, Provider } from '../providers/provider.js';
 import { guardDefinition } from './guard-entry.js';
@@ -25,6 +25,11 @@ export function means(actual: unknown, { provider, entry }: Rendered): boolean {
 
 export function digestEntry(provider: Provider, entry: unknown): string {
   return digest(normalize(provider, entry));
+}
+
+/** Several providers have a switch in the entry, which we keep as one of its extras. */
+export function isTurnedOff(entry: unknown): boolean {
+  return isRecord(entry) && (entry.enabled === false || entry.disabled === true);
 }
 
 /** How to start or reach a server, without any provider's settings. */

@@ -1,12 +1,13 @@
-import type { Scope } from '../model/definition.js';
+import type { Scope, Server } from '../model/definition.js';
 import { Failure } from '../model/errors.js';
 import { same } from '../model/json.js';
 import type { HistoryResult } from '../model/results.js';
-import { commandFor } from '../model/steps.js';
+import { REDACTED } from '../model/secrets.js';
 import type { Change as Recorded, ServerChange } from '../state/history.js';
 import { fromLocked, toLocked } from '../state/lock.js';
 import { hasConsent } from '../state/trust.js';
 import type { Intent } from './intent.js';
+import { planOffHere } from './off-here.js';
 import type { Change, Plan } from './plan.js';
 import { planIntents } from './planner.js';
 import { remainingSteps } from './standing.js';
@@ -23,14 +24,14 @@ function recent(ws: Workspace, only: Scope | undefined): Recorded[] {
 
 export function history(ws: Workspace, only?: Scope): HistoryResult {
   const describe = ({ name, scope, before, after }: ServerChange) =>
-    ({ name, scope, action: before ? (after ? 'update' : 'remove') : 'add' }) as const;
+    ({ name, scope, action: !before === !after ? 'update' : after ? 'add' : 'remove' }) as const;
   return {
     changes: recent(ws, only).map(({ at, command, servers }) => ({ at, command, servers: servers.map(describe) })),
   };
 }
 
 /** Reverses the last change and takes it off the history, so that the next undo goes further back. */
-export function undo(options: { scope?: Scope; allowUnavailable?: boolean }): Change {
+export function undo(options: { scope?: Scope; skip?: boolean; allowUnavailable?: boolean }): Change {
   return {
     command: 'undo',
     plan(ws, plan) {
@@ -39,50 +40,63 @@ export function undo(options: { scope?: Scope; allowUnavailable?: boolean }): Ch
         plan.notes.add('There is nothing to undo.');
         return;
       }
-      plan.notes.add(`This undoes "${last.command}" of ${last.at}.`);
-      const intents = last.servers.map((change) => ({
+      ws.history().remove(last);
+      plan.needsConfirmation = true;
+      plan.notes.add(
+        `This ${options.skip ? 'forgets, and leaves in force,' : 'undoes'} "${last.command}" of ${last.at}.`,
+      );
+      if (options.skip) {
+        for (const { name, scope } of last.servers)
+          plan.records.push({ name, scope, kind: 'history', action: 'remove', detail: last.command });
+        return;
+      }
+      for (const { name, offHere } of last.servers) {
+        if (offHere !== undefined) planOffHere(ws, plan, name, !offHere);
+      }
+      const changes = last.servers.filter(({ offHere }) => offHere === undefined);
+      const intents = changes.map((change) => ({
         ...reversal(ws, plan, change),
         allowUnavailable: options.allowUnavailable,
       }));
       planIntents(ws, plan, intents);
-      for (const intent of intents)
+      for (const intent of intents) {
         if (intent.server?.enabled === false) plan.next.push(...remainingSteps(ws, intent, intent.server));
+      }
+      // An undo is itself no change to be undone.
       plan.servers.length = 0;
-      plan.needsConfirmation = true;
-      ws.history().remove(last);
     },
   };
 }
 
-function reversal(ws: Workspace, plan: Plan, { name, scope, before, after, adopted = [] }: ServerChange): Intent {
+function reversal(ws: Workspace, plan: Plan, change: ServerChange): Intent {
+  const { name, scope, before, adopted = [] } = change;
   const store = ws.store(scope);
   const current = store.lock.get(name);
-  const subject = { name, scope };
+  checkReversible(change, current);
+  const server = before && fromLocked(before);
+  const intent = { name, scope, server, release: adopted, forget: !server };
+  const writesAnew =
+    server?.enabled && !(current?.enabled && adopted.length > 0 && same(server.definition, current.definition));
+  if (!writesAnew || scope !== 'project' || hasConsent(store, name, server)) return intent;
+  plan.notes.add(`${name} comes back off: an undo never restores consent.`);
+  return { ...intent, server: { ...server, enabled: false } };
+}
+
+function checkReversible({ name, before, after, adopted = [] }: ServerChange, current: Server | undefined): void {
+  const hint = 'To leave that change in force and reach the one before it: agents-pack mcp undo --skip';
   // A server that an earlier undo left off, for want of consent, is still the same server.
   const comparable = (locked: ServerChange['after']): unknown => locked && { ...locked, enabled: undefined };
   if (!same(comparable(current && toLocked(current)), comparable(after))) {
-    throw new Failure(
-      'DRIFT',
-      `${name} in ${store.lock.path} was changed by something else since.`,
-      `See how it stands, and change it from there: ${commandFor('status', subject)}`,
-    );
+    throw new Failure('DRIFT', `Something else has changed ${name} in the lock since then.`, hint);
   }
   if (adopted.length > 0 && after?.route === 'guarded' && before?.route !== 'guarded') {
     throw new Failure(
       'UNSUPPORTED',
-      `The import of ${name} put the guard in its entry's place, and may have moved its only secret, so there is no entry to hand back.`,
-      `Take it off the guard with "${commandFor('update', subject, '--direct')}", or drop it with "${commandFor('remove', subject)}".`,
+      `The import of ${name} put the guard in its entry's place, so there is no entry to hand back.`,
+      hint,
     );
   }
-  let server = before && fromLocked(before);
-  if (
-    server?.enabled &&
-    scope === 'project' &&
-    !hasConsent(store, name, server) &&
-    !(current?.enabled && adopted.length > 0 && same(server.definition, current.definition))
-  ) {
-    server = { ...server, enabled: false };
-    plan.notes.add(`${name} comes back off: an undo never restores consent.`);
+  if (before && JSON.stringify(before).includes(REDACTED)) {
+    throw new Failure('UNSUPPORTED', `${name} held a literal credential before, which the history did not keep.`, hint);
   }
-  return { name, scope, server, release: adopted, forget: !server };
 }

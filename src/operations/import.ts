@@ -1,12 +1,13 @@
-import { inProviderOrder, type Scope, type Server } from '../model/definition.js';
+import { inProviderOrder, type ProviderId, type Scope, type Server } from '../model/definition.js';
 import { attempt, Failure, throwAll } from '../model/errors.js';
-import { buildDefinition } from '../model/input.js';
+import { buildDefinition, isCommandLine } from '../model/input.js';
 import { same } from '../model/json.js';
 import { needsGuard } from '../model/references.js';
 import { checkNewName, STORED_NAME, usage } from '../model/rules.js';
 import { findSecrets, redactText } from '../model/secrets.js';
 import { commandFor, type Subject } from '../model/steps.js';
 import { counted } from '../model/text.js';
+import { hasRecordedConsent } from '../state/trust.js';
 import { type Adoption, adoptionOf, findSourceScope, nothingToAdopt } from './adoption.js';
 import { type Source, sourcesOf, unmanagedIn } from './discover.js';
 import type { Intent } from './intent.js';
@@ -15,7 +16,7 @@ import { moveSecrets } from './move-secrets.js';
 import type { Change, Plan } from './plan.js';
 import { planIntents, tryIntent } from './planner.js';
 import { malformedFiles } from './status.js';
-import { parseAgents, parseProvider, type TargetOptions } from './targets.js';
+import { parseAgents, parseFrom, type TargetOptions } from './targets.js';
 import type { Workspace } from './workspace.js';
 
 export interface ImportOptions extends TargetOptions {
@@ -33,12 +34,17 @@ export function importOne(query: Query, options: ImportOptions): Change {
   return {
     command: `import ${options.as ?? query.name}`,
     plan(ws, plan) {
-      const from = options.from === undefined ? undefined : parseProvider(options.from);
+      const from = parseFrom(options.from);
       const subject = findSourceScope(ws, query, from);
       if (subject) return planIntents(ws, plan, [intentFor(ws, plan, subject, sourcesOf(ws, subject, from), options)]);
       // Importing twice is no error, and more --agents still copies it.
       const [managed] = managedNamed(ws, query);
       if (!managed) throw nothingToAdopt(ws, query, from);
+      if (options.as)
+        throw usage(
+          `${managed.name} is managed already, and --as is for unmanaged entries.`,
+          'Add the server under its new name, and remove this one.',
+        );
       const adoption = {
         definition: managed.server.definition,
         agreeing: [],
@@ -56,7 +62,7 @@ export function importAll(options: ImportOptions): Change {
   return {
     command: 'import --all',
     plan(ws, plan) {
-      const from = options.from === undefined ? undefined : parseProvider(options.from);
+      const from = parseFrom(options.from);
       const found = unmanagedIn(ws, scope).filter(({ site }) => !from || site.key === ws.site(from, scope)?.key);
       for (const name of new Set(found.map((source) => source.name))) {
         const sources = sourcesOf(ws, { name, scope }, from).filter(({ state }) => state === 'unmanaged');
@@ -85,6 +91,9 @@ export function importAll(options: ImportOptions): Change {
   };
 }
 
+const idsOf = (sources: readonly Source[]): ProviderId[] => sources.map(({ site }) => site.provider.id);
+
+/** `settled` stands in for the sources of a name that is imported already. */
 function intentFor(
   ws: Workspace,
   plan: Plan,
@@ -94,12 +103,13 @@ function intentFor(
   settled?: Adoption,
 ): Intent {
   const { scope } = subject;
+  const store = ws.store(scope);
   const name = options.as ?? subject.name;
   const renamed = name !== subject.name;
-  const known = ws.store(scope).lock.get(name);
+  const known = store.lock.get(name);
   checkImportedName(subject, name, renamed && known !== undefined);
-  const from = options.from === undefined ? undefined : parseProvider(options.from);
-  const { definition: found, agreeing, others, keepsGuard } = settled ?? adoptionOf(ws, subject, from, known, sources);
+  const adoption = settled ?? adoptionOf(ws, subject, parseFrom(options.from), known, sources);
+  const { definition: found, agreeing, others, keepsGuard } = adoption;
 
   const plain = [...new Set([...(known?.plain ?? []), ...(options.plain ?? [])])];
   const asked = buildDefinition({ env: options.env, headers: options.headers }, found);
@@ -107,22 +117,32 @@ function intentFor(
     plain,
     toKeyring: options.guard === true,
   });
-  const copies = options.agents === undefined ? [] : parseAgents(ws, options.agents, scope);
-  const idsOf = (some: readonly Source[]): Server['targets'] => some.map(({ site }) => site.provider.id);
-  // Another definition is overwritten only where the person names both the one to keep and the agent to change.
-  const replaced =
-    from && !renamed
-      ? others.filter(({ site, state }) => state === 'unmanaged' && copies.includes(site.provider.id))
-      : [];
-  throwAll(replaced.filter(({ entry }) => findSecrets(entry, plain).length > 0).map(wouldLoseSecret));
-
-  for (const { site } of renamed
-    ? agreeing
-    : others.filter((other) => other.state === 'unmanaged' && !replaced.includes(other))) {
-    plan.notes.add(`${subject.name} stays in ${site.path} as it is, unmanaged.`);
-  }
-  if (!options.guard && !same(definition, asked))
+  if (!options.guard && !same(definition, asked)) {
     plan.notes.add(`${name} now reads its secret from the environment. Set that wherever the agents start.`);
+  }
+  const copies = options.agents === undefined ? [] : parseAgents(ws, options.agents, scope);
+  if (
+    found.transport === 'stdio' &&
+    isCommandLine(found.command) &&
+    copies.some((id) => !idsOf(agreeing).includes(id))
+  ) {
+    throw new Failure(
+      'UNSUPPORTED',
+      `${subject.name} has its arguments inside its command, which other agents would not start.`,
+      'Import it without --agents, then give it --command and --arg with update.',
+    );
+  }
+  const unmanaged = others.filter(({ state }) => state === 'unmanaged');
+  // Another definition is overwritten only where the person names both the one to keep and the agent to change.
+  const replaced = unmanaged.filter(({ site }) => options.from && !renamed && copies.includes(site.provider.id));
+  throwAll(replaced.filter(({ entry }) => findSecrets(entry, plain).length > 0).map(wouldLoseSecret));
+  for (const source of renamed ? agreeing : unmanaged) {
+    const fate = replaced.includes(source)
+      ? 'is overwritten, and undo cannot bring it back'
+      : 'stays as it is, unmanaged';
+    plan.notes.add(`${subject.name} in ${source.site.path} ${fate}.`);
+  }
+
   const server: Server = {
     definition,
     route: options.guard || keepsGuard || needsGuard(definition) ? 'guarded' : 'direct',
@@ -132,6 +152,7 @@ function intentFor(
     plain,
     allowInsecure: options.allowInsecure || known?.allowInsecure === true,
   };
+  const [provider] = idsOf(agreeing);
   return {
     name,
     scope,
@@ -139,6 +160,11 @@ function intentFor(
     secrets,
     adopt: renamed ? [] : idsOf([...agreeing, ...replaced]),
     allowUnavailable: options.allowUnavailable,
+    // What the person changes on top of an entry that they consented to is their own.
+    authored:
+      scope === 'project' &&
+      hasRecordedConsent(store, subject.name, { definition: found, route: keepsGuard ? 'guarded' : 'direct', plain }),
+    source: provider && { name: subject.name, provider },
   };
 }
 

@@ -34,7 +34,7 @@ function stateOf({ site, actual, wanted, receipt }: Omit<Inspection, 'state'>, s
     if (!wanted) return 'absent';
     return server?.enabled ? 'missing' : 'clean';
   }
-  if (!wanted && !receipt) return 'unmanaged';
+  if (!receipt && !(wanted && server?.enabled)) return 'unmanaged';
   if (wanted && !(wanted instanceof Failure) && means(actual, wanted)) return server?.enabled ? 'clean' : 'outdated';
   return receipt && receipt.digest === digestEntry(PROVIDERS[receipt.provider], actual) ? 'outdated' : 'drifted';
 }

@@ -16,6 +16,8 @@ export interface Intent extends Subject {
   allowUnavailable?: boolean;
   /** The person wrote this definition, anew or on top of one that had their consent. */
   authored?: boolean;
+  /** The entry that an import reads, which is what a person must consent to. */
+  source?: { name: string; provider: ProviderId };
   /** Values for the keyring, by id. */
   secrets?: ReadonlyMap<string, string>;
   /** Also delete its consent, approval and secrets. */

@@ -1,6 +1,7 @@
 import type { Scope, Server } from '../model/definition.js';
-import { Failure } from '../model/errors.js';
+import { attempt, Failure } from '../model/errors.js';
 import { STORED_NAME, usage } from '../model/rules.js';
+import { findSecrets } from '../model/secrets.js';
 import { commandFor, type Subject } from '../model/steps.js';
 import { didYouMean, inWords } from '../model/text.js';
 import type { Store } from '../state/store.js';
@@ -39,10 +40,17 @@ export function allManaged(ws: Workspace, only?: Scope): Managed[] {
   );
 }
 
+export function isAmbiguous(ws: Workspace, { name, scope }: Subject): boolean {
+  return (
+    scope === 'user' &&
+    attempt(() => ws.scopes().some((other) => other !== scope && ws.store(other).owns(name))) !== false
+  );
+}
+
 export function managedAt(ws: Workspace, { name, scope }: Subject): Managed | undefined {
   const store = ws.store(scope);
   const server = store.lock.get(name);
-  return server && { name, scope, store, server };
+  return server && { name, scope, ambiguous: isAmbiguous(ws, { name, scope }), store, server };
 }
 
 export function managedNamed(ws: Workspace, { name, scope: only }: Query): Managed[] {
@@ -93,7 +101,7 @@ export function notManaged(ws: Workspace, query: Query): Failure {
 }
 
 export function notFound({ name, scope }: Query, known: readonly string[], listing: string): Failure {
-  const what = STORED_NAME.test(name) ? `named ${name}` : 'of that name';
+  const what = STORED_NAME.test(name) && findSecrets(name).length === 0 ? `named ${name}` : 'of that name';
   return new Failure(
     'NOT_FOUND',
     `There is no server ${what}${scope ? ` at ${scope} scope` : ''}.${didYouMean(name, known)}`,

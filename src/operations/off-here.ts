@@ -5,7 +5,7 @@ import { inWords } from '../model/text.js';
 import { PROVIDERS } from '../providers/index.js';
 import { findToRead, type Query } from './lookup.js';
 import type { Plan } from './plan.js';
-import { serverState } from './standing.js';
+import { isOffHere, serverState } from './standing.js';
 import type { Workspace } from './workspace.js';
 
 /** Whether `--scope local` means a wider server, to be switched for this person and project alone. */
@@ -23,6 +23,7 @@ export function switchHere(ws: Workspace, plan: Plan, name: string, off: boolean
     if (unable.length === targets.length) throw new Failure('UNSUPPORTED', problem, wayOut);
     plan.notes.add(`${problem} It stays on there. ${wayOut}`);
   }
+  if (isOffHere(ws, managed) !== off) plan.servers.push({ name, scope: 'local', offHere: off });
   planOffHere(ws, plan, name, off, targets);
   plan.state = serverState(ws, managed, managed.server);
 }

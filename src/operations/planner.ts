@@ -12,7 +12,7 @@ import { advise } from './advice.js';
 import { type Decision, decide, edits, writes } from './decide.js';
 import { digestEntry } from './entries.js';
 import type { Intent } from './intent.js';
-import type { Managed } from './lookup.js';
+import { isAmbiguous, type Managed } from './lookup.js';
 import type { Plan } from './plan.js';
 import { dropSecrets, keepSecrets } from './secret.js';
 import { serverState } from './standing.js';
@@ -26,7 +26,8 @@ export function planIntents(ws: Workspace, plan: Plan, intents: readonly Intent[
 }
 
 /** Adds an intent to the plan, unless it has problems. */
-export function tryIntent(ws: Workspace, plan: Plan, intent: Intent): Failure[] {
+export function tryIntent(ws: Workspace, plan: Plan, asked: Intent): Failure[] {
+  const intent = { ...asked, ambiguous: isAmbiguous(ws, asked) };
   const { decisions, problems } = decide(ws, intent);
   problems.push(...decisions.flatMap((decision) => findClash(ws, intent, decision)));
   if (problems.length > 0) return problems;
@@ -51,7 +52,7 @@ function findClash(ws: Workspace, intent: Intent, decision: Decision): Failure[]
   return [
     new Failure(
       'UNSUPPORTED',
-      `${provider.title} would merge ${intent.name} with the one in ${other.path}: ${reason}.`,
+      `${intent.name} clashes with the one in ${other.path}: ${reason}.`,
       `Use another name, leave ${provider.id} out of --agents, or take the other out: ${commandFor('remove', { ...intent, scope: other.scope })}`,
     ),
   ];
@@ -89,7 +90,9 @@ function planLock(ws: Workspace, plan: Plan, { name, scope, server }: Intent, de
     detail: lock.path,
     sides: () => [showServer(known), showServer(server)],
   });
-  plan.needsConfirmation ||= server?.enabled !== false;
+  // A direct command in a person's own lock has consent, even while it is off.
+  const consents = server?.route === 'direct' && server.definition.transport === 'stdio' && scope !== 'project';
+  plan.needsConfirmation ||= server?.enabled !== false || consents;
   return true;
 }
 

@@ -1,12 +1,13 @@
 // References become values here, and only on their way to a server.
 import path from 'node:path';
 import type { Launch } from '../connection/launch.js';
-import { DEFAULT_TIMEOUT_SECONDS } from '../model/definition.js';
+import { DEFAULT_TIMEOUT_SECONDS, type Definition } from '../model/definition.js';
 import { ORDINARY_VARIABLES } from '../model/environment.js';
-import { Failure } from '../model/errors.js';
-import { inputsIn, mapParts, type Part, type Reference } from '../model/references.js';
+import { attempt, Failure } from '../model/errors.js';
+import { inputsIn, mapParts, type Part, type Reference, referencesIn } from '../model/references.js';
 import { checkUrl } from '../model/rules.js';
-import { findSecrets, namesSecret } from '../model/secrets.js';
+import { namesSecret } from '../model/secret-names.js';
+import { findSecrets } from '../model/secrets.js';
 import { commandFor, type Subject } from '../model/steps.js';
 import type { Store } from '../state/store.js';
 import { hasRecordedConsent, startingPlace, type Trusted, usableSecret } from '../state/trust.js';
@@ -40,6 +41,20 @@ export function resolveParts(parts: readonly Part[], context: Context): string {
     .join('');
 }
 
+function readSecretFile(host: Host, folder: string, name: string): string {
+  const file = path.resolve(
+    folder,
+    name.replace(/^~(?=[\\/])/, () => host.home),
+  );
+  return new TextDecoder().decode(readBytes(file)).replace(/[\r\n]+$/, '');
+}
+
+export function lacksSecretFile(host: Host, store: Store, definition: Definition): boolean {
+  const holdsOne = (name: string): boolean =>
+    attempt(() => readSecretFile(host, store.root ?? host.home, name) !== '') === true;
+  return referencesIn(definition).some((each) => each.kind === 'file' && !holdsOne(each.path));
+}
+
 function resolveReference(reference: Reference, { host, name, folder, inputs }: Context): string {
   const lacking = (what: string, hint: string): never => {
     throw new Failure('SECRET_REQUIRED', `${name} needs ${what}.`, hint);
@@ -53,14 +68,11 @@ function resolveReference(reference: Reference, { host, name, folder, inputs }: 
       );
     case 'input':
       return inputs.get(reference.id) ?? '';
-    case 'file': {
-      const file = path.resolve(
-        folder,
-        reference.path.replace(/^~(?=[\\/])/, () => host.home),
+    case 'file':
+      return (
+        readSecretFile(host, folder, reference.path) ||
+        lacking(`a secret in ${reference.path}, which is missing or empty`, 'Put it there.')
       );
-      const bytes = readBytes(file) ?? lacking(`the file ${file}, which does not exist`, 'Put the secret in it.');
-      return new TextDecoder().decode(bytes).replace(/[\r\n]+$/, '');
-    }
     case 'native':
       throw new Failure(
         'UNSUPPORTED',
@@ -78,7 +90,7 @@ export async function launchOf(
   server: Trusted & { allowInsecure: boolean },
   timeout?: number,
 ): Promise<Launch> {
-  const { name } = subject;
+  const { name, scope, ambiguous } = subject;
   const { definition } = server;
   const consent = hasRecordedConsent(store, name, server) ? store.ledger.get(name).consent : undefined;
   const { folder, searchPath } = consent ?? startingPlace(host, store);
@@ -97,16 +109,16 @@ export async function launchOf(
   }
 
   const secrets = new Set<string>();
-  const resolved = mapParts(definition, (parts, field, key = '') => {
+  const resolved = mapParts(definition, (parts, _field, key = '') => {
     const isSecret = (reference: Reference): boolean =>
-      reference.kind !== 'variable' || field === 'headers' || namesSecret(reference.name) || namesSecret(key);
+      reference.kind !== 'variable' || namesSecret(reference.name) || namesSecret(key);
     const hear = (reference: Reference, value: string): unknown => isSecret(reference) && secrets.add(value);
     return resolveParts(parts, { host, name, folder, inputs, resolved: hear });
   });
   for (const { value } of findSecrets(resolved, server.plain)) secrets.add(value);
 
   const timeoutMs = 1000 * (timeout ?? definition.timeout ?? DEFAULT_TIMEOUT_SECONDS);
-  const common = { name, timeoutMs, secrets: [...secrets].filter(Boolean) };
+  const common = { name, scope, ambiguous, timeoutMs, secrets: [...secrets].filter(Boolean) };
   if (resolved.transport !== 'stdio') {
     checkUrl(name, resolved, server.allowInsecure);
     return { ...common, transport: resolved.transport, url: resolved.url, headers: resolved.headers };

@@ -40,12 +40,14 @@ function wardenFor(host: Host, subject: Subject): Warden {
   };
 
   return {
-    name: subject.name,
+    ...subject,
+    // An agent may be in any project.
+    ambiguous: true,
     permit() {
       if (!known?.stamp || known.stamp !== stampOf(known.files)) known = read();
       return known.permit;
     },
-    halt: (found) => halt(host, subject, running().managed.server, running().permit.recording, found),
+    halt: (found) => halt(host, running().managed, running().managed.server, running().permit.recording, found),
     markActive() {
       const folder = running().managed.store.activeFolder(subject.name);
       for (const { path, alive } of markersIn(folder)) if (!alive) removeFile(path);

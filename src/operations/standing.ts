@@ -8,6 +8,7 @@ import { PROVIDERS } from '../providers/index.js';
 import type { Store } from '../state/store.js';
 import { hasConsent, type Lack, lackOf, missingSecrets, type Trusted } from '../state/trust.js';
 import { markersIn } from '../system/presence.js';
+import { lacksSecretFile } from './resolve.js';
 import type { Workspace } from './workspace.js';
 
 /** Whether this person has turned a wider server off for this project. */
@@ -21,7 +22,8 @@ export function serverState(ws: Workspace, subject: Subject, server: Server): Se
   if (!server.enabled || offEverywhere) return 'off';
   if (!guarded) return 'available';
   const store = ws.store(subject.scope);
-  if (lackOf(store, subject.name, server)) return 'needs-attention';
+  if (lackOf(store, subject.name, server) || lacksSecretFile(ws.host, store, server.definition))
+    return 'needs-attention';
   return markersIn(store.activeFolder(subject.name)).some(({ alive }) => alive) ? 'active' : 'available';
 }
 
@@ -64,6 +66,8 @@ export function remainingSteps(ws: Workspace, subject: Subject, server: Server):
   const store = ws.store(subject.scope);
   const lack = lackToEnable(store, subject.name, server);
   if (lack && server.route === 'guarded') return trustSteps(store, subject, server, lack);
+  if (lacksSecretFile(ws.host, store, server.definition))
+    return [step(argvFor('test', subject), 'See which file lacks its secret', true)];
   const enable = step(argvFor('enable', subject), 'Write it into its agents', false);
   return [...(lack ? [approveStep(subject)] : []), ...(server.enabled ? [] : [enable])];
 }

@@ -4,8 +4,10 @@ import type { Cell, Row, StatusResult, Step } from '../model/results.js';
 import { redactText } from '../model/secrets.js';
 import { argvFor, type Subject, step } from '../model/steps.js';
 import { findUnfinished } from '../transaction/recover.js';
+import { isTurnedOff } from './entries.js';
 import { journalOf } from './execute.js';
 import { differingFields, inspect, sitesToInspect } from './inspect.js';
+import { isAmbiguous } from './lookup.js';
 import { isOffHere, remainingSteps, serverState } from './standing.js';
 import { parseAgents } from './targets.js';
 import { entryAt, type Site, type Workspace } from './workspace.js';
@@ -33,10 +35,10 @@ export function status(ws: Workspace, options: StatusOptions): StatusResult {
   });
   const malformed = malformedFiles(scopes.flatMap((scope) => ws.sites(scope, ids)));
   const unfinished = findUnfinished(journalOf(ws.host));
-  const findings =
-    servers.filter((row) => isFinding(row, options)).length +
-    (options.strict ? malformed.length : 0) +
-    (unfinished ? 1 : 0);
+  // A mistyped name must not pass a check.
+  const unknown = options.name !== undefined && servers.length === 0;
+  const others = [unknown, unfinished, ...(options.strict ? malformed : [])];
+  const findings = [...servers.filter((row) => isFinding(row, options)), ...others.filter(Boolean)].length;
   return { servers, malformed, unfinished, findings };
 }
 
@@ -67,8 +69,8 @@ export function kindOf({ transport }: Definition): 'local' | 'hosted' {
   return transport === 'stdio' ? 'local' : 'hosted';
 }
 
-export function rowOf(ws: Workspace, subject: Subject, ids: readonly ProviderId[], filesOnly = false): Row {
-  const { name, scope } = subject;
+export function rowOf(ws: Workspace, { name, scope }: Subject, ids: readonly ProviderId[], filesOnly = false): Row {
+  const subject = { name, scope, ambiguous: isAmbiguous(ws, { name, scope }) };
   const store = ws.store(scope);
   const server = store.lock.get(name);
   const cells = ws.sites(scope, ids).map((site) => [site.provider.id, cellOf(ws, site, name, filesOnly)] as const);
@@ -110,6 +112,7 @@ function cellOf(ws: Workspace, site: Site, name: string, filesOnly: boolean): Ce
   if (found.state === 'drifted' || found.state === 'outdated') cell.differences = differingFields(found);
   const problem = [file, found.wanted].find((each) => each instanceof Failure);
   if (problem) cell.detail = problem.message;
+  else if (target && isTurnedOff(found.actual)) cell.detail = "Its entry has the agent's own switch set to off.";
 
   // The provider's folder has moved, and our entry is still in the old one.
   const left = sitesToInspect(ws, { name, scope }, []).find(

@@ -1,9 +1,11 @@
 import type { Scope } from '../model/definition.js';
+import { attempt } from '../model/errors.js';
 import type { Intent } from './intent.js';
 import { notManaged } from './lookup.js';
 import type { Change } from './plan.js';
 import { planIntents } from './planner.js';
 import { parseAgents, type TargetOptions } from './targets.js';
+import { withUserScopeHint } from './workspace.js';
 
 export function sync(options: TargetOptions & { name?: string; scope?: Scope; force?: boolean }): Change {
   const { name: asked, force, allowUnavailable } = options;
@@ -19,7 +21,11 @@ export function sync(options: TargetOptions & { name?: string; scope?: Scope; fo
         );
       });
       if (asked !== undefined && intents.length === 0) throw notManaged(ws, { name: asked, scope: options.scope });
-      planIntents(ws, plan, intents);
+      const failure = attempt(() => planIntents(ws, plan, intents));
+      if (failure)
+        throw failure.code === 'CONSENT_REQUIRED' && intents.some(({ scope }) => scope === 'user')
+          ? withUserScopeHint(failure)
+          : failure;
     },
   };
 }

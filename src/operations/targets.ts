@@ -12,13 +12,17 @@ export interface TargetOptions {
   allowUnavailable?: boolean;
 }
 
-export function parseProvider(word: string): ProviderId {
+function parseProvider(word: string): ProviderId {
   const id = PROVIDER_IDS.find((each) => each === word.toLowerCase());
   if (id) return id;
   throw usage(
     `There is no agent ${quotedIfWord(word)}.${didYouMean(word, PROVIDER_IDS)}`,
     `Choose from ${inWords(PROVIDER_IDS)}.`,
   );
+}
+
+export function parseFrom(word: string | undefined): ProviderId | undefined {
+  return word === undefined ? undefined : parseProvider(word);
 }
 
 /** Reads `--agents`. With a scope, `all` and `detected` leave out the providers that lack it. */
@@ -51,14 +55,21 @@ function withScope(ws: Workspace, ids: readonly ProviderId[], scope: Scope): Pro
 }
 
 /** `available` lets a prompt offer the choice that would work. */
-export function unavailable(ws: Workspace, absent: readonly ProviderId[], targets: readonly ProviderId[]): Failure {
+export function unavailable(
+  ws: Workspace,
+  absent: readonly ProviderId[],
+  targets: readonly ProviderId[],
+  recorded = false,
+): Failure {
   const available = targets.filter((id) => ws.isInstalled(id));
   const instead = available.length > 0 ? available : PROVIDER_IDS.filter((id) => ws.isInstalled(id));
   const first = instead.length > 0 ? `Use --agents ${instead.join()}` : 'Install an agent first';
   return new Failure(
     'UNAVAILABLE',
     `${inWords(absent.map((id) => `${PROVIDERS[id].title} (${id})`))} ${absent.length > 1 ? 'are' : 'is'} not installed.`,
-    `${first}, or add --allow-unavailable to write the entries anyway.`,
-    { available: instead },
+    recorded
+      ? 'Add --allow-unavailable to write the entries anyway. Leaving an agent out of --agents takes the server from it.'
+      : `${first}, or add --allow-unavailable to write the entries anyway.`,
+    { available: recorded ? [] : instead },
   );
 }

@@ -92,6 +92,14 @@ export async function testAll(ws: Workspace, scope: Scope | undefined, options: 
   return { servers: await Promise.all(servers) };
 }
 
+/** For `--check`: a change, a server that waits for approval again, or nothing at all to compare with. */
+export function failsCheck(results: readonly TestResult[]): boolean {
+  const compared = results.filter(({ changes }) => changes !== null);
+  return (
+    (results.length > 0 && compared.length === 0) || compared.some(({ differs, next }) => differs || next.length > 0)
+  );
+}
+
 /** Of the entries of that name, the one that a person consented to. */
 function approvedDiscovered(ws: Workspace, subject: Subject): Testable | undefined {
   const froms = [undefined, ...sourcesOf(ws, subject).map(({ site }) => site.provider.id)];
@@ -163,6 +171,10 @@ async function review(ws: Workspace, testable: Testable, candidate: Candidate): 
     tools: catalogue.tools,
     changes,
     differs,
+    haltedDiff:
+      halted && !differs
+        ? await diffText(sortedJson(approved), sortedJson(halted.recording.catalogue), DIFF_CONTEXT)
+        : undefined,
     instructionsDiff:
       approved && approved.instructions !== catalogue.instructions
         ? await diffText(approved.instructions, catalogue.instructions, DIFF_CONTEXT)

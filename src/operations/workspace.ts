@@ -62,8 +62,12 @@ export class Workspace {
           'Go to a project, or use --scope user.',
         );
       }
-      if (scope === 'project') this.checkInProject(this.#projectLock());
-      return new Store(this.draft, this.host, scope, this.rootOf(scope));
+      const store = attempt(() => {
+        if (scope === 'project') this.checkInProject(this.#projectLock());
+        return new Store(this.draft, this.host, scope, this.rootOf(scope));
+      });
+      if (!(store instanceof Failure)) return store;
+      throw scope === 'user' ? store : withUserScopeHint(store);
     });
   }
 
@@ -167,6 +171,11 @@ export class Workspace {
     const userLock = this.draft.realPath(path.join(stateFolder(this.host), LOCK_NAME));
     return isInside(this.project?.root ?? '', userLock) && this.draft.realPath(this.#projectLock()) === userLock;
   }
+}
+
+/** A project's trouble need not keep a person from their own servers. */
+export function withUserScopeHint({ code, message, hint, details }: Failure): Failure {
+  return new Failure(code, message, `${hint}\nTo leave this project out, add --scope user.`, details);
 }
 
 function keyOf(realPath: string, container: KeyPath): string {

@@ -14,6 +14,8 @@ const ServerChangeSchema = v.object({
   scope: v.picklist(SCOPES),
   before: v.optional(LockedServerSchema),
   after: v.optional(LockedServerSchema),
+  /** The change was to turn a wider server off, or on again, in this project. */
+  offHere: v.optional(v.boolean()),
   /** Providers whose entries were there before we owned them. */
   adopted: v.optional(v.array(v.picklist(PROVIDER_IDS))),
 });

@@ -24,10 +24,14 @@ export function machineFolder(host: Host): string {
 
 /** A catalogue, and the digest of the definition that it came from. */
 const seen = { digest: v.string(), definition: v.string(), at: v.string(), recording: RecordingSchema };
+const LimitSchema = v.object({ tools: v.optional(v.array(v.string())), readOnly: v.optional(v.boolean()) });
+/** The part that a person asked for, which also holds for the next approval. */
+export type Limit = v.InferInput<typeof LimitSchema>;
+
 const ReviewSchema = v.object({
   candidate: v.optional(v.object(seen)),
-  approval: v.optional(v.object({ ...seen, tools: v.array(v.string()) })),
-  halted: v.optional(v.object({ at: v.string(), summary: v.string() })),
+  approval: v.optional(v.object({ ...seen, tools: v.array(v.string()), limit: LimitSchema })),
+  halted: v.optional(v.object({ at: v.string(), summary: v.string(), recording: RecordingSchema })),
 });
 
 export interface Candidate {
@@ -39,9 +43,9 @@ export interface Candidate {
 
 export interface Review {
   candidate?: Candidate;
-  approval?: Candidate & { tools: string[] };
+  approval?: Candidate & { tools: string[]; limit: Limit };
   /** A call found other tools than the approved ones. Only a new approval clears it. */
-  halted?: { at: string; summary: string };
+  halted?: { at: string; summary: string; recording: Recording };
 }
 
 /** The lock of one scope in one place, and this machine's records about it. */

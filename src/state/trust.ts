@@ -47,8 +47,8 @@ export function shownForConsent({ definition, route, plain }: Trusted): string {
   return outline({ ...spellDefinition(redact(definition, plain)), route }).join('\n');
 }
 
-export function giveConsent(host: Host, store: Store, name: string, server: Trusted): void {
-  const accepted = shownForConsent(server);
+export function giveConsent(host: Host, store: Store, name: string, server: Trusted, kept = server.definition): void {
+  const accepted = shownForConsent({ ...server, definition: kept });
   const consent = {
     digest: trustDigest(server),
     accepted,

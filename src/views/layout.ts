@@ -1,3 +1,4 @@
+import { remember } from '../model/remember.js';
 import type { ServerState, Step } from '../model/results.js';
 import { shellLine } from '../model/text.js';
 import type { Colour, Style } from './style.js';
@@ -65,12 +66,13 @@ export function diffLines(diff: string | undefined, style: Style): string[] {
 
 /** A command is never wrapped, so that it can be copied. */
 export function nextLines(steps: readonly Step[], style: Style): string[] {
-  const distinct = [...new Map(steps.map((step) => [shellLine(step.argv), step.why]))];
-  if (distinct.length === 0) return [];
-  return [
-    style.paint('bold', 'Next'),
-    ...distinct.flatMap(([command, why]) => [`  ${why}:`, `    ${style.paint('cyan', command)}`]),
-  ];
+  const byReason = new Map<string, Set<string>>();
+  for (const { why, argv } of steps) remember(byReason, why, () => new Set<string>()).add(shellLine(argv));
+  const lines = [...byReason].flatMap(([why, commands]) => [
+    `  ${why}:`,
+    ...[...commands].map((command) => `    ${style.paint('cyan', command)}`),
+  ]);
+  return lines.length > 0 ? [style.paint('bold', 'Next'), ...lines] : [];
 }
 
 export function noteLines(notes: readonly string[], style: Style): string[] {

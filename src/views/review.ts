@@ -23,6 +23,12 @@ export const reviewView: View<TestResult> = (result, style) => {
         instructionsDiff
           ? [...heading('Instructions changed', 'yellow'), ...indented(diffLines(instructionsDiff, style))]
           : [],
+        result.haltedDiff
+          ? [
+              ...heading('What it offered when it was stopped', 'yellow'),
+              ...indented(diffLines(result.haltedDiff, style)),
+            ]
+          : [],
         group('Added', 'green', changes.added, inFull(tools.filter(({ name }) => changes.added.includes(name)))),
         group(
           'Changed',
@@ -62,7 +68,7 @@ function toolLines(tool: Tool, style: Style): string[] {
 export const testAllView: View<TestAllResult> = ({ servers }, style) => {
   if (servers.length === 0) return ['No servers to test.'];
   const settled = (each: (typeof servers)[number]): each is TestResult =>
-    !('error' in each) && each.changes !== null && !each.differs;
+    !('error' in each) && each.changes !== null && !each.differs && each.next.length === 0;
   return blocks(
     ...servers
       .filter((each) => !settled(each))

@@ -75,6 +75,16 @@ test('list and get show references unexpanded', async () => {
   expect((await box.run('mcp get docs', { env })).stdout).toMatch(/headers +X-Key: \$\{KEY\}/);
 });
 
+test('an entry that appeared while the server was off is not ours', async () => {
+  const box = new Sandbox();
+  await box.ok(ADD_DOCS);
+  await box.ok('mcp disable docs --yes');
+  box.write(CURSOR, { mcpServers: { docs: { url: DOCS_URL } } });
+  await refused(box, 'mcp enable docs --yes', 'OWNERSHIP_CONFLICT');
+  await box.ok('mcp remove docs --force --yes');
+  expect(entries(box, CURSOR)).toHaveProperty('docs');
+});
+
 describe('history and undo', () => {
   test('undo walks back one change at a time, to the original bytes', async () => {
     const box = new Sandbox();
@@ -109,6 +119,21 @@ describe('history and undo', () => {
     await box.ok(ADD_DOCS);
     rewrite(box, LOCK, ({ servers }) => Object.assign(servers.docs, { url: 'https://example.com/pulled' }));
     await refused(box, 'mcp undo --yes', 'DRIFT');
+    await box.ok('mcp undo --skip --yes');
+    expect([(await box.ok('mcp history')).changes, entries(box, LOCK).docs.url]).toEqual([
+      [],
+      'https://example.com/pulled',
+    ]);
+  });
+
+  test('reverses a switch for one project, not the change before it', async () => {
+    const box = new Sandbox();
+    const root = box.project();
+    for (const command of [ADD_DOCS, 'mcp disable docs --scope local --yes', 'mcp undo --yes']) await box.ok(command);
+    expect(box.readJson(CLAUDE)).toMatchObject({
+      mcpServers: { docs: {} },
+      projects: { [root]: { disabledMcpServers: [] } },
+    });
   });
 
   test('undoing an import gives up ownership, and leaves the source entry', async () => {

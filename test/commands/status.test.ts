@@ -68,6 +68,7 @@ test('remove stops on drift until forced, and a name that exists nowhere is a su
   await box.ok('mcp remove docs --force --yes');
   for (const file of [CLAUDE, CODEX, CURSOR, LOCK]) expect(entries(box, file)).toEqual({});
   expect(await box.ok('mcp remove docs')).toMatchObject({ changed: false });
+  expect((await box.run('mcp status docs --check')).code).toBe(3);
 });
 
 test('remove leaves an entry of the same name in a provider that is no target', async () => {

@@ -10,7 +10,7 @@ import { nameArg, scopeFlag, timeoutFlag } from '../flags.js';
 export class Call extends BaseCommand {
   static override summary = 'Call one approved tool';
   static override description =
-    "The server's tools are compared with the approved ones first. Exits 1 when the tool reports an error.";
+    "The server's tools are compared with the approved ones first. --timeout limits the start and the call. Exits 1 when the tool reports an error.";
   static override examples = [
     { description: 'Call a read-only tool', command: "agents-pack mcp call browser TOOL --args '{}'" },
   ];

@@ -1,5 +1,5 @@
 import { Flags } from '@oclif/core';
-import { testAll, testOne } from '../../operations/test.js';
+import { failsCheck, testAll, testOne } from '../../operations/test.js';
 import { reviewView, testAllView } from '../../views/review.js';
 import { BaseCommand, checkNameOrAll } from '../base.js';
 import { optionalNameArg, scopeFlag, timeoutFlag } from '../flags.js';
@@ -10,12 +10,12 @@ export class Test extends BaseCommand {
     'Records the candidate, and compares it with the approved catalogue. It needs consent, and calls no tool.';
   static override examples = [
     { description: 'Review one server', command: 'agents-pack mcp test browser' },
-    { description: 'Fail a CI run when any tool has changed', command: 'agents-pack mcp test --all --check' },
+    { description: 'Fail when any tool has changed', command: 'agents-pack mcp test --all --check' },
   ];
   static override args = { name: optionalNameArg };
   static override flags = {
     all: Flags.boolean({ summary: 'Every server that is enabled or on its way there' }),
-    check: Flags.boolean({ summary: 'Exit 3 when tools differ from the approved ones' }),
+    check: Flags.boolean({ summary: 'Exit 3 when tools differ from the approved ones, or none were approved' }),
     ...timeoutFlag,
     ...scopeFlag,
   };
@@ -31,13 +31,10 @@ export class Test extends BaseCommand {
     if (name !== undefined) {
       const result = await testOne(this.workspace(), { name, scope: flags.scope }, options);
       this.terminal.result(result, reviewView);
-      return this.check(flags.check, result.differs);
+      return this.check(flags.check, failsCheck([result]));
     }
     const result = await testAll(this.workspace(), flags.scope, options);
     this.finish(result, testAllView, result.servers.flatMap((each) => ('error' in each ? [each.error] : []))[0]);
-    this.check(
-      flags.check,
-      result.servers.some((each) => 'differs' in each && each.differs),
-    );
+    this.check(flags.check, failsCheck(result.servers.filter((each) => 'differs' in each)));
   }
 }

@@ -1,3 +1,4 @@
+import { Flags } from '@oclif/core';
 import { undo } from '../../operations/history.js';
 import { BaseCommand, targetsOf } from '../base.js';
 import { changeFlags, unavailableFlag } from '../flags.js';
@@ -7,10 +8,16 @@ export class Undo extends BaseCommand {
   static override description =
     'An ordinary plan, which stops on drift. It never restores consent, approvals or secrets.';
   static override examples = [{ description: 'See what it would do', command: 'agents-pack mcp undo --dry-run' }];
-  static override flags = { ...unavailableFlag, ...changeFlags };
+  static override flags = {
+    skip: Flags.boolean({ summary: 'Forget the last change without reversing it' }),
+    ...unavailableFlag,
+    ...changeFlags,
+  };
 
   async run(): Promise<void> {
     const { flags } = await this.parse(Undo);
-    await this.change(flags, (adjustment) => undo({ scope: flags.scope, ...targetsOf(flags), ...adjustment }));
+    await this.change(flags, (adjustment) =>
+      undo({ scope: flags.scope, skip: flags.skip, ...targetsOf(flags), ...adjustment }),
+    );
   }
 }
