@@ -17,7 +17,7 @@ function install(source, folder) {
   const npm = (...args) => execFileSync('npm', [...args, '--loglevel=error'], { cwd: folder });
   npm('pack', source);
   const tarball = fs.readdirSync(folder).find((name) => name.endsWith('.tgz'));
-  npm('install', '--global', '--prefix', 'prefix', `./${tarball}`);
+  npm('install', '--global', '--ignore-scripts', '--prefix', 'prefix', `./${tarball}`);
   return path.join(folder, 'prefix', 'bin');
 }
 
