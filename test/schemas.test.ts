@@ -33,9 +33,10 @@ test("every command's result fits its schema", async () => {
   const box = new Sandbox();
   const { check, ran } = checker(box);
   const mock = await Mock.start(box);
-  box.write(CLAUDE, { mcpServers: { theirs: { type: 'http', url: DOCS_URL } } });
+  box.write(CLAUDE, { mcpServers: { theirs: { type: 'http', url: DOCS_URL }, lost: { command: 'no-such-program' } } });
 
   await check('discover', 'mcp discover');
+  expect((await check('doctor', 'mcp doctor')).findings).not.toEqual([]);
   await check('change', 'mcp import theirs --yes');
   await check('change', `${ADD_DOCS} --verify`);
   await check('change', 'mcp update docs --header X-Team:blue --dry-run');
@@ -47,6 +48,8 @@ test("every command's result fits its schema", async () => {
   await check('change', 'mcp remove theirs --yes');
   await check('change', 'mcp undo --dry-run');
   await check('history', 'mcp history');
+  await check('change', 'skill install --yes');
+  await check('change', 'skill remove --yes');
 
   await check('change', 'mcp add mock', ...mock.flags);
   await check('change', 'mcp approve mock --yes');
