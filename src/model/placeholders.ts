@@ -15,6 +15,8 @@ export interface Placeholder {
   key: string;
   /** What a secret is called. Undefined for any other value. */
   secret?: string;
+  /** What stands before a secret, such as `Bearer `. */
+  scheme: string;
 }
 
 const FORMS = [
@@ -30,8 +32,9 @@ const FORMS = [
 ];
 /** A reference comes first, so that nothing inside one is taken for a placeholder. */
 const PLACEHOLDER = new RegExp(String.raw`(\$\{[^}]*\})|${FORMS.join('|')}`, 'gi');
+/** In a secret's place, also nothing at all, anything in brackets, and words that merely call it a secret. */
 const SECRET_STAND_IN =
-  /^(?:|(?:my|the|an?|example|sample)?[_ -]?(?:api|access|auth)?[_ -]?(?:key|token|secret|password))$/i;
+  /^(?:|[[{(][\w .-]+[\]})]|(?:(?:my|the|an?|example|sample|insert|enter|paste|api|access|auth)[_ -]?)*(?:key|token|secret|password))$/i;
 
 export function holdsPlaceholder(text: string): boolean {
   return [...text.matchAll(PLACEHOLDER)].some(([, reference]) => !reference);
@@ -45,15 +48,22 @@ export function markPlaceholders(definition: Definition): { marked: Definition; 
   const marked = mapTexts(definition, (whole, field, name) => {
     const flag = field === 'args' ? /^--?([\w-]+)$/.exec(args[position++ - 1] ?? '')?.[1] : undefined;
     const owner = name ?? (whole.startsWith('-') ? undefined : flag) ?? '';
-    const mark = (text: string, secret: string | undefined): string => {
-      const placeholder = { mark: `\0${placeholders.length}\0`, text, field, key: name ?? String(position), secret };
+    const mark = (text: string, secret: string | undefined, scheme = ''): string => {
+      const placeholder = {
+        mark: `\0${placeholders.length}\0`,
+        text,
+        field,
+        key: name ?? String(position),
+        secret,
+        scheme,
+      };
       placeholders.push(placeholder);
-      return placeholder.mark;
+      return scheme + placeholder.mark;
     };
     // The whole of a secret is asked for, whatever prefix the README shows of it.
     const [, scheme = '', value = ''] = /^((?:bearer|basic|token) +)?(.*)$/is.exec(whole) ?? [];
     const standsIn = holdsPlaceholder(value) || SECRET_STAND_IN.test(value) || value === owner;
-    if (namesSecret(owner) && standsIn && !/[\\/]|\$\{/.test(value)) return scheme + mark(value, owner);
+    if (namesSecret(owner) && standsIn && !/[\\/]|\$\{/.test(value)) return mark(value, owner, scheme);
     return whole.replace(PLACEHOLDER, (text: string, reference: string | undefined, at: number) =>
       reference ? text : mark(text, secretNamed(text, whole.slice(0, at), whole.slice(at + text.length))),
     );
@@ -90,12 +100,11 @@ export function variableForPlaceholder(server: string, { field, key, secret = ''
 
 /** Names the flag that supplies the value. */
 export function unfilled(server: string, placeholder: Placeholder): Failure {
-  const { field, key, secret } = placeholder;
+  const { field, key, secret, scheme } = placeholder;
   const value = secret ? variableReference(variableForPlaceholder(server, placeholder)) : 'VALUE';
-  const scheme = /^authorization$/i.test(key) ? 'Bearer ' : '';
   const inItsPlace = secret ? `, with '${value}' in the secret's place` : '';
   const flags = {
-    env: shellLine(['--env', `${key}=${value}`]),
+    env: shellLine(['--env', `${key}=${scheme}${value}`]),
     headers: shellLine(['--header', `${key}: ${scheme}${value}`]),
     args: `every argument with --arg${inItsPlace}`,
     url: `the whole URL with --url${inItsPlace}`,

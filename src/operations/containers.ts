@@ -26,10 +26,11 @@ export function containedEntries(host: Host, root: unknown): LooseEntry[] {
 }
 
 export function entriesAt(root: unknown, container: KeyPath): LooseEntry[] {
-  const members = container.reduce((at, key) => (isRecord(at) ? own(at, key) : undefined), root);
-  return Object.entries(isRecord(members) ? members : {}).flatMap(([name, entry]) =>
-    looksLikeEntry(entry) ? [{ name, entry, container }] : [],
-  );
+  const found = container.reduce((at, key) => (isRecord(at) ? own(at, key) : undefined), root);
+  const members = Object.entries(isRecord(found) ? found : {});
+  // Under a key for servers, one sound entry shows that its broken neighbours were meant as entries too.
+  const counts = container.length > 0 && members.some(([, entry]) => looksLikeEntry(entry)) ? isRecord : looksLikeEntry;
+  return members.flatMap(([name, entry]) => (counts(entry) ? [{ name, entry: entry as Entry, container }] : []));
 }
 
 /** The providers that keep their entries under this key. */

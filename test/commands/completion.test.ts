@@ -13,7 +13,7 @@ const cases: [typed: string, offered: string][] = [
   ['mcp status --scope = p', 'project'],
   ['skill install --scope ', 'project user'],
   ['mcp sync --agents claude,co', 'claude,codex claude,copilot'],
-  ['mcp remove --scope user -y ', 'docs'],
+  ['mcp remove --scope user --yes ', 'docs'],
   ['mcp remove docs ', ''],
   ['mcp import ', 'docs theirs'],
 ];

@@ -42,6 +42,7 @@ test.each<[string, unknown, object]>([
     { inputs: [{ id: 'key' }], servers: { x: { ...command, env: { KEY: '${input:key}' } } } },
     { env: { KEY: '${input:key}' }, route: 'guarded' },
   ],
+  ['another name for HTTP', { x: { type: 'streamable_http', url } }, { url }],
   ['a literal dollar', { mcpServers: { x: { command: 'sh', args: ['a$b'] } } }, { args: ['a$b'] }],
 ])('takes %s', async (_what, snippet, expected) => {
   const box = new Sandbox();
@@ -58,10 +59,17 @@ test('a name picks one of several, or renames the only one', async () => {
   });
   expect((await paste(box, two, 'wikki')).error.message).toContain('Did you mean wiki?');
   expect((await paste(box, { url })).exit).toBe(2);
+  expect((await paste(box, { mcpServers: { sound: { url }, broken: {} } }, 'broken')).exit).toBe(2);
   await paste(box, two, 'wiki');
   box.write('snippet.json', { theirs: { url } });
   await box.ok('mcp add mine --from-json snippet.json --header X-Team:a --yes');
   expect(locked(box)).toMatchObject({ wiki: { url: `${url}2` }, mine: { url, headers: { 'X-Team': 'a' } } });
+});
+
+test("hands one editor's open folder to the other", async () => {
+  const box = new Sandbox();
+  await paste(box, { servers: { x: { command: 'npx', args: ['${workspaceFolder}'] } } }, '--direct', '--agents=cursor');
+  expect(box.readJson('.cursor/mcp.json').mcpServers.x.args).toEqual(['${workspaceFolder}']);
 });
 
 test('says where each other key goes', async () => {
@@ -127,6 +135,7 @@ describe('placeholders', () => {
     ['--token=<token>', '<token> (secret)'],
     ['your-key-here', 'your-key-here (secret)'],
     ['--api-key | sk-...', 'sk-... (secret)'],
+    ['--token | [TOKEN]', '[TOKEN] (secret)'],
     ['--api-key | API_KEY', 'API_KEY (secret)'],
     ['Authorization: Bearer xxxxxxxx', 'xxxxxxxx (secret)'],
     ['postgres://me:<pw>@localhost/db', '<pw> (secret)'],

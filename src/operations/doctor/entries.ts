@@ -70,7 +70,10 @@ function readEntry(ws: Workspace, report: Report, site: Site, name: string): Def
   const definition = attempt(() => provider.decode(entry));
   if (definition instanceof Failure) {
     const fatal = provider.pitfalls?.allOrNothing;
-    const effect = fatal ? ` One bad entry stops ${provider.title} from loading any server.` : '';
+    const effect =
+      fatal && !definition.message.includes('loading')
+        ? ` One bad entry stops ${provider.title} from loading any server.`
+        : '';
     report.add(
       fatal ? 'stops-loading' : 'skipped-entry',
       place,

@@ -1,4 +1,4 @@
-import type { Definition, ProviderId } from '../../model/definition.js';
+import { type Definition, mapTexts, type ProviderId } from '../../model/definition.js';
 import { isRecord, type Json } from '../../model/json.js';
 import { holdsPlaceholder } from '../../model/placeholders.js';
 import { usage } from '../../model/rules.js';
@@ -36,9 +36,20 @@ export function addSnippet({ definition, others, readers, siblings }: Snippet, o
       if (leftOut.length > 0) {
         plan.notes.add(`Left out of the snippet, since none of these agents is known to use it: ${quoted(leftOut)}.`);
       }
-      add({ ...definition, extras: Object.keys(extras).length > 0 ? extras : undefined }, options).plan(ws, plan);
+      add(
+        { ...forEditor(definition, targets), extras: Object.keys(extras).length > 0 ? extras : undefined },
+        options,
+      ).plan(ws, plan);
     },
   };
+}
+
+/** Cursor and VS Code both know the open folder, so a snippet for one serves the other. */
+function forEditor(definition: Definition, targets: readonly ProviderId[]): Definition {
+  const editor = targets.find((id) => id === 'cursor' || id === 'vscode');
+  const respell = (text: string): string =>
+    text.replace(/(?<=\$\{)(?:cursor|vscode)(?=:workspaceFolder\})/g, editor ?? '$&');
+  return mapTexts(definition, respell);
 }
 
 /** Where it is unclear whose key this is, it goes only to those known to have it. */

@@ -30,7 +30,7 @@ interface Reading {
 const MISREAD = /\$\{(?:workspace[A-Z]\w*|userHome|pathSeparator)\}|(?:^|[ =])\$[A-Z_][A-Z\d_]*$/;
 
 export function readPasted(host: Host, { entry: printed, container, siblings }: Pasted): Snippet {
-  const entry = withTexts(printed);
+  const entry = tidied(printed);
   const byOwners = readingsOf(entry, ownersOf(host, container));
   const outcomes = byOwners.some(isReading) ? byOwners : [...byOwners, ...readingsOf(entry, Object.values(PROVIDERS))];
   const readings = outcomes.filter(isReading);
@@ -73,11 +73,12 @@ function unreadable(failures: readonly Failure[]): Failure {
   return usage(`No agent could use the server in the snippet: ${reason}`, 'Mend that in the snippet.');
 }
 
-/** READMEs print a port or a switch without quotes, though agents want text. */
-function withTexts(entry: Entry): Entry {
+/** READMEs print a port or a switch without quotes, and spell streamable HTTP in many ways. */
+function tidied(entry: Entry): Entry {
   const asText = (value: Json): Json =>
     typeof value === 'number' || typeof value === 'boolean' ? String(value) : value;
   return mapValues(entry, (value, key) => {
+    if (key === 'type' && /^streamable.?http$/i.test(String(value))) return 'http';
     if (key === 'args' && Array.isArray(value)) return value.map(asText);
     return /^(?:env|environment|headers)$/.test(key) && isRecord(value)
       ? mapValues(value as JsonObject, asText)
