@@ -21,8 +21,8 @@ export interface Placeholder {
 
 const FORMS = [
   // A path is asked for as a whole.
-  String.raw`(?:[a-z]:|~|\.{1,2})?(?:[\\/]*(?:absolute|full|your)[\\/_-]+path|[\\/]*\bpath[\\/]+to|[\\/]+(?:Users|home)[\\/]+(?:username|yourname|your[_-]\w+|you))\b[^,;]*`,
-  String.raw`(?<!\(\?P?)<+[a-z][^<>\n]{0,80}>+`,
+  String.raw`(?:[a-z]:|~|\.{1,2})?(?:[\\/]?(?:absolute|full|your)[\\/_-]+path|[\\/]?\bpath[\\/]+to|[\\/](?:Users|home)[\\/]+(?:username|yourname|your[_-]\w+|you))\b[^,;]*`,
+  String.raw`(?<!\(\?P?)<{1,2}[a-z][^<>\n]{0,80}>+`,
   String.raw`\{\{ ?[a-z][\w .-]*\}\}`,
   String.raw`[[{](?:your|insert|api)[\w .-]*[\]}]`,
   String.raw`^your [\w ]+$`,
