@@ -153,7 +153,9 @@ const probe = v.object({
   next: v.array(step),
 });
 export type TestResult = v.InferOutput<typeof probe>;
-const testAll = v.object({ servers: v.array(v.union([probe, v.object({ ...named, error: problem })])) });
+const testAll = v.object({
+  servers: v.array(v.union([probe, v.object({ ...named, error: problem, expected: v.boolean() })])),
+});
 export type TestAllResult = v.InferOutput<typeof testAll>;
 
 const call = v.object({ result: anyObject });

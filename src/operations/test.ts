@@ -83,11 +83,11 @@ export async function testAll(ws: Workspace, scope: Scope | undefined, options: 
   const servers = all.map((testable) => {
     const outcome = outcomes.get(testable) as Candidate | Failure;
     if (!(outcome instanceof Failure)) return review(ws, testable, outcome);
-    return {
-      name: testable.name,
-      scope: testable.scope,
-      error: { code: outcome.code, message: outcome.message, hint: outcome.hint },
-    };
+    const { name, scope, server } = testable;
+    const { code, message, hint } = outcome;
+    // Agents log in to a direct server by themselves, and we never hold their tokens.
+    const expected = code === 'AUTH_REQUIRED' && server.route === 'direct' && !ws.store(scope).review(name).approval;
+    return { name, scope, error: { code, message, hint }, expected };
   });
   return { servers: await Promise.all(servers) };
 }

@@ -79,3 +79,13 @@ test("a password that is a plain word leaves tools' names alone", async () => {
   await guardServer(box, 'mock', [...mock.flags, '-e', 'PGPASSWORD'], { env: { PGPASSWORD: 'postgres' } });
   expect(await approvedIn(box)).toEqual(['postgres_query']);
 });
+
+test('test --all lists a direct server that asks for a login, and does not fail for it', async () => {
+  const box = new Sandbox();
+  await box.ok(`mcp add sso ${(await Mock.start(box, { transport: 'http', token: 'x' }, 'sso')).url} --yes`);
+  await Mock.guarded(box);
+  expect((await box.ok('mcp test --all --check')).servers).toMatchObject([
+    { differs: false },
+    { error: { code: 'AUTH_REQUIRED' } },
+  ]);
+});

@@ -34,7 +34,11 @@ export class Test extends BaseCommand {
       return this.check(flags.check, failsCheck([result]));
     }
     const result = await testAll(this.workspace(), flags.scope, options);
-    this.finish(result, testAllView, result.servers.flatMap((each) => ('error' in each ? [each.error] : []))[0]);
+    this.finish(
+      result,
+      testAllView,
+      result.servers.flatMap((each) => ('error' in each && !each.expected ? [each.error] : []))[0],
+    );
     this.check(flags.check, failsCheck(result.servers.filter((each) => 'differs' in each)));
   }
 }
