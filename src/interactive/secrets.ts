@@ -1,5 +1,6 @@
 import { usage } from '../model/rules.js';
 import { counted } from '../model/text.js';
+import { checkKeyring } from '../system/keyring.js';
 import { askHidden } from './prompts.js';
 import type { Terminal } from './terminal.js';
 
@@ -10,7 +11,9 @@ export function readInput(): Promise<string> {
 /** From a hidden prompt, else from standard input: all of it for one secret, a line each for several. */
 export async function readSecrets(terminal: Terminal, ids: readonly string[]): Promise<Map<string, string>> {
   const values = new Map<string, string>();
-  if (terminal.canAsk || ids.length === 0) {
+  if (ids.length === 0) return values;
+  if (terminal.canAsk) {
+    await checkKeyring();
     for (const id of ids) values.set(id, await askHidden(`Secret ${id} (kept in the OS keyring)`));
     return values;
   }

@@ -57,6 +57,6 @@ function checkGuardable(name: string, definition: Definition, provider: Provider
   throw new Failure(
     'UNSUPPORTED',
     `The guard cannot apply ${inWords(own)} of ${name}: only the agent itself understands that.`,
-    'Take that out of the server first, or keep it on the direct route.',
+    'Take that out of the server first, or keep it off the guard with --direct.',
   );
 }

@@ -21,6 +21,11 @@ export function readSecret(account: string): Promise<string | null> {
   return withEntry(account, (entry) => entry.getPassword());
 }
 
+/** Fails as a write would, so that nobody types a secret that cannot be kept. */
+export async function checkKeyring(): Promise<void> {
+  await readSecret('check');
+}
+
 export function writeSecret(account: string, value: string): Promise<void> {
   return withEntry(account, (entry) => entry.setPassword(value));
 }
