@@ -5,10 +5,12 @@ import type { Source } from '../source.js';
 import { type Item, isPair } from '../steps.js';
 import { editToml } from './edit.js';
 import { parseToml } from './parse.js';
-import { TomlScanner } from './scan.js';
+import { checkKeyLengths, TomlScanner } from './scan.js';
 
 export function openToml(bytes: Buffer): Source {
-  const root = parseToml(bytes.toString());
+  const text = bytes.toString();
+  checkKeyLengths(bytes, text);
+  const root = parseToml(text);
   // The library limits only brackets, but dotted keys and headers nest too.
   const deepest = findPath(root, (value, depth) => depth > MAX_DEPTH && isNested(value));
   if (deepest) throw errorAt(bytes, offsetOf(bytes, deepest), TOO_DEEP);

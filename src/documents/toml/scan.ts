@@ -1,5 +1,5 @@
 import type { KeyPath } from '../../model/json.js';
-import { errorAt } from '../error.js';
+import { errorAt, MAX_DEPTH, TOO_DEEP } from '../error.js';
 import type { List } from '../list.js';
 import type { Item, Pair } from '../steps.js';
 import { parseTomlValue } from './parse.js';
@@ -17,24 +17,33 @@ const BLANK = /(?:[ \t\r\n]+|#[^\n]*)*/y;
 const SPACES = /[ \t]*/y;
 const REST_OF_LINE = /[^\n]*\n?/y;
 const KEY = /[\w-]+|'[^']*'|"[^"\\]*(?:\\.[^"\\]*)*"/y;
-const SCALAR = new RegExp(
-  [
-    /"""[^"\\]*(?:(?:\\[\s\S]|"(?!""))[^"\\]*)*"{3,5}/,
-    /'''[\s\S]*?'{3,5}/,
-    /"[^"\\]*(?:\\.[^"\\]*)*"/,
-    /'[^']*'/,
-    /[\w.+-]+/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
-  'y',
-);
+const STRING = [
+  /"""[^"\\]*(?:(?:\\[\s\S]|"(?!""))[^"\\]*)*"{3,5}/,
+  /'''[\s\S]*?'{3,5}/,
+  /"[^"\\]*(?:\\.[^"\\]*)*"/,
+  /'[^']*'/,
+]
+  .map(({ source }) => source)
+  .join('|');
+const SCALAR = new RegExp(String.raw`${STRING}|[\w.+-]+`, 'y');
+const LINE_OF_DOTS = new RegExp(String.raw`(?:^|\n)(?:[^.\n]*\.){${MAX_DEPTH}}`);
+const AROUND_DOTS = new RegExp(String.raw`${STRING}|#[^\n]*|\\.|[.=,\n]`, 'g');
 const DATE_START = /\d{4}-|\d\d:/y;
 const TIME = /\d\d:\d\d(?::\d\d(?:\.\d+)?)?/.source;
 const DATE = new RegExp(
   String.raw`(?:\d{4}-\d\d-\d\d(?:[Tt ]${TIME}(?:[Zz]|[+-]\d\d:\d\d)?)?|${TIME})(?=[ \t]*(?:[\r\n,\]}#]|$))`,
   'y',
 );
+
+/** Refuses a key of too many parts before the library builds a table for each, which could take all memory. */
+export function checkKeyLengths(bytes: Buffer, text: string): void {
+  if (!LINE_OF_DOTS.test(text)) return;
+  let dots = 0;
+  for (const { 0: token, index } of text.matchAll(AROUND_DOTS)) {
+    if ('=,\n'.includes(token)) dots = 0;
+    if (token === '.' && ++dots === MAX_DEPTH) throw errorAt(bytes, Buffer.byteLength(text.slice(0, index)), TOO_DEEP);
+  }
+}
 
 /** Finds where things stand in text that smol-toml, which gives no positions, has already validated. */
 export class TomlScanner {
