@@ -1,5 +1,5 @@
 import { DEFAULT_TARGETS, type Definition, PROVIDER_IDS, type ProviderId, type Scope } from '../model/definition.js';
-import { Failure } from '../model/errors.js';
+import { attempt, Failure } from '../model/errors.js';
 import type { Cell, Row, StatusResult, Step } from '../model/results.js';
 import { redactText } from '../model/secrets.js';
 import { argvFor, type Subject, step } from '../model/steps.js';
@@ -23,6 +23,16 @@ export interface StatusOptions {
 }
 
 export function status(ws: Workspace, options: StatusOptions): StatusResult {
+  const compared = attempt(() => compare(ws, options));
+  const unfinished = findUnfinished(journalOf(ws.host));
+  if (!(compared instanceof Failure))
+    return { ...compared, unfinished, findings: compared.findings + (unfinished ? 1 : 0) };
+  // A crash can tear a lock that is written in place. Recovery mends that, so a person must not be told to.
+  if (unfinished && compared.code === 'MALFORMED_STATE') return { servers: [], malformed: [], unfinished, findings: 1 };
+  throw compared;
+}
+
+function compare(ws: Workspace, options: StatusOptions): StatusResult {
   const scopes = ws.scopes(options.scope);
   const ids = options.agents === undefined ? providersInUse(ws, scopes) : parseAgents(ws, options.agents);
   const servers = scopes.flatMap((scope) => {
@@ -34,12 +44,11 @@ export function status(ws: Workspace, options: StatusOptions): StatusResult {
     return asked.sort().map((name) => rowOf(ws, { name, scope }, ids, options.filesOnly));
   });
   const malformed = malformedFiles(scopes.flatMap((scope) => ws.sites(scope, ids)));
-  const unfinished = findUnfinished(journalOf(ws.host));
   // A mistyped name must not pass a check.
   const unknown = options.name !== undefined && servers.length === 0;
-  const others = [unknown, unfinished, ...(options.strict ? malformed : [])];
+  const others = [unknown, ...(options.strict ? malformed : [])];
   const findings = [...servers.filter((row) => isFinding(row, options)), ...others.filter(Boolean)].length;
-  return { servers, malformed, unfinished, findings };
+  return { servers, malformed, findings };
 }
 
 /** The default three, and any other that is installed, is a target, or has something in its files. */

@@ -8,6 +8,20 @@ export interface Owner {
   gid: number;
 }
 
+/** An error from an open file names no path, and one from a staged copy names the wrong one. This names `file`. */
+export function onBehalfOf<T>(file: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw systemCode(error) ? Object.assign(error as Error, { dest: file }) : error;
+  }
+}
+
+export function describeFailedWrite(error: unknown): string {
+  const { path: file = 'a file', dest = file } = error as { path?: string; dest?: string };
+  return `Cannot write ${dest}: ${describeSystemError(error)}.`;
+}
+
 /** The folders above a file that do not exist yet, outermost first. */
 export function missingFolders(file: string): string[] {
   const folder = path.dirname(file);
@@ -81,7 +95,8 @@ export async function syncAll(paths: Iterable<string>): Promise<void> {
       fs.fsync(descriptor, (error) => {
         fs.closeSync(descriptor);
         // Some network file systems have no way to sync a folder.
-        if (error && error.code !== 'EINVAL' && error.code !== 'ENOTSUP') reject(error);
+        if (error && error.code !== 'EINVAL' && error.code !== 'ENOTSUP')
+          reject(Object.assign(error, { dest: target }));
         else resolve();
       });
     });

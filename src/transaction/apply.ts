@@ -1,8 +1,8 @@
 import { Failure, systemCode } from '../model/errors.js';
-import { describeSystemError, readBytes, sameBytes } from '../system/files.js';
+import { readBytes, sameBytes } from '../system/files.js';
 import { deleteSecrets, writeSecret } from '../system/keyring.js';
 import { withSignals } from '../system/subprocess.js';
-import { syncAll } from '../system/writing.js';
+import { describeFailedWrite, syncAll } from '../system/writing.js';
 import { changedMeanwhile, type FileEdit, rebase } from './edit.js';
 import type { Journal, Operation } from './journal.js';
 import type { Turn } from './locks.js';
@@ -107,10 +107,9 @@ async function finish(journal: Journal, operation: Operation): Promise<number> {
 /** Words an error from the operating system for a person. */
 export function asFailure(error: unknown): unknown {
   if (error instanceof Failure || !systemCode(error)) return error;
-  const { path, dest } = error as { path?: string; dest?: string };
   return new Failure(
     'EXECUTION_FAILED',
-    `Cannot write ${dest ?? path ?? 'a file'}: ${describeSystemError(error)}. Nothing was changed.`,
+    `${describeFailedWrite(error)} Nothing was changed.`,
     'Mend that, then run the command again.',
   );
 }

@@ -5,7 +5,7 @@ import { digest, digestBytes } from '../model/digest.js';
 import { Failure } from '../model/errors.js';
 import { isRecord, type KeyPath } from '../model/json.js';
 import { isInside, listFolder, readBytes, rehome } from '../system/files.js';
-import { createFile, heirOf, makeFoldersFor, removeFile, removeFolderIfEmpty } from '../system/writing.js';
+import { createFile, heirOf, makeFoldersFor, onBehalfOf, removeFile, removeFolderIfEmpty } from '../system/writing.js';
 
 const VERSION = 1;
 
@@ -94,7 +94,8 @@ export class Journal {
     const text = JSON.stringify({ schemaVersion: VERSION, checksum: digest(operation), operation }, null, 2);
     // The library takes a short write for a whole one, so the room is claimed first, by a call that does not.
     const tmpfileCreated = (file: string): void => fs.writeFileSync(file, text);
-    writeFileAtomic.sync(this.#open, text, { mode: 0o600, chown: heirOf(this.#open), tmpfileCreated });
+    const options = { mode: 0o600, chown: heirOf(this.#open), tmpfileCreated };
+    onBehalfOf(this.#open, () => writeFileAtomic.sync(this.#open, text, options));
   }
 
   /** Keeps a copy of a file's bytes, and gives its path for the caller to sync. */
@@ -104,7 +105,7 @@ export class Journal {
     // A copy that the journal already relies on must not be caught half written.
     if (!readBytes(file)?.equals(bytes)) {
       removeFile(file);
-      createFile(file, bytes, true);
+      onBehalfOf(file, () => createFile(file, bytes, true));
     }
     return file;
   }

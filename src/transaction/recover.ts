@@ -3,9 +3,9 @@ import { digest } from '../model/digest.js';
 import { attempt, Failure } from '../model/errors.js';
 import type { Json } from '../model/json.js';
 import type { Unfinished } from '../model/results.js';
-import { describeSystemError, readBytes, sameBytes } from '../system/files.js';
+import { readBytes, sameBytes } from '../system/files.js';
 import { deleteSecrets } from '../system/keyring.js';
-import { needsInPlace, removeFile, removeFolderIfEmpty, syncAll } from '../system/writing.js';
+import { describeFailedWrite, needsInPlace, removeFile, removeFolderIfEmpty, syncAll } from '../system/writing.js';
 import { changedMeanwhile, inFile, openDocument } from './edit.js';
 import { digestOf, type FileRecord, type Journal, type Operation } from './journal.js';
 import { currentHolder, type Turn } from './locks.js';
@@ -66,10 +66,10 @@ export async function rollBack(journal: Journal, turn: Turn, operation: Operatio
     journal.discard();
   } catch (error) {
     if (error instanceof Failure && error.code === 'RECOVERY_FAILED') throw error;
-    const cause = error instanceof Failure ? error.message : `${describeSystemError(error)}.`;
+    const cause = error instanceof Failure ? error.message : describeFailedWrite(error);
     throw new Failure(
       'RECOVERY_FAILED',
-      `"${operation.command}" was interrupted and could not be reversed yet: ${cause}`,
+      `"${operation.command}" was interrupted and could not be reversed yet. ${cause}`,
       `Mend that, then run: agents-pack mcp sync. Copies of your files from before are in ${journal.folder}.`,
     );
   }

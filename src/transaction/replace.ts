@@ -8,6 +8,7 @@ import {
   makeFoldersFor,
   missingFolders,
   needsInPlace,
+  onBehalfOf,
   overwriteFile,
   removeFile,
 } from '../system/writing.js';
@@ -67,7 +68,7 @@ export function stage(id: string, record: FileRecord, bytes: Buffer | undefined)
   removeFile(staged);
   if (!bytes || record.inPlace) return [];
   makeFoldersFor(staged, record.isPrivate);
-  createFile(staged, bytes, record.isPrivate, inspectFile(record.path));
+  onBehalfOf(record.path, () => createFile(staged, bytes, record.isPrivate, inspectFile(record.path)));
   return [staged];
 }
 
@@ -82,7 +83,7 @@ export function swap(
   if (!bytes) {
     removeFile(record.path);
   } else if (record.inPlace) {
-    overwriteFile(record.path, bytes);
+    onBehalfOf(record.path, () => overwriteFile(record.path, bytes));
   } else {
     try {
       fs.renameSync(stagedPath(id, record), record.path);

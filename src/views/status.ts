@@ -43,7 +43,7 @@ const MIN_NAME_WIDTH = 16;
 
 export const statusView: View<StatusResult> = ({ servers, malformed, unfinished }, style) =>
   blocks(
-    servers.length > 0 ? grid(servers, style) : ['No servers found.'],
+    servers.length > 0 ? grid(servers, style) : unfinished ? [] : ['No servers found.'],
     [...servers.flatMap(remarks), ...malformed.map(({ message }) => message)].flatMap((line) => prose(line, style)),
     unfinished
       ? prose(
