@@ -114,7 +114,9 @@ class Trials {
     // Only a disk with no room for a file's old bytes, or a second fault, may keep a rollback waiting.
     if (error.code === 'RECOVERY_FAILED' && (kind === 'stays full' || this.command === RECOVER)) return;
     expect(error.code).toBe(kind === 'interrupt' ? 'CANCELLED' : 'EXECUTION_FAILED');
-    expect(error.message).toMatch(/Interrupted|no space left on device|permission denied/);
+    expect(error.message).toMatch(
+      /^Interrupted|^Cannot (write|lock) \/.*: (no space left on device|permission denied)/,
+    );
     if (this.command !== RECOVER) expect(filesOf(this.sandbox)).toEqual(this.#old);
   }
 

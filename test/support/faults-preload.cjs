@@ -17,9 +17,12 @@ let count = 0;
 let depth = 0;
 let struck = false;
 
-const fail = (code, file) => {
-  throw Object.assign(new Error(`${code}: injected`), { code, errno: -constants.errno[code], path: file });
-};
+/** As in Node, an error from an open file names no path. */
+function fail(code, { call, file }) {
+  const named = !WRITES.includes(call) && !call.startsWith('f') && { path: file };
+  throw Object.assign(new Error(`${code}: injected`), { code, errno: -constants.errno[code], ...named });
+}
+
 const die = () => process.kill(process.pid, 'SIGKILL');
 
 /** Writes the first half of a call's data, and gives how much that was. */
@@ -44,7 +47,7 @@ function needsRoom({ call, args: [target, data, ...rest], file }) {
 /** A bare `write` that runs out of room does not fail: it says that it wrote less. */
 function runOutOfRoom(step) {
   const written = WRITES.includes(step.call) && writeHalf(step);
-  return step.call === 'writeSync' && written ? written : fail('ENOSPC', step.file);
+  return step.call === 'writeSync' && written ? written : fail('ENOSPC', step);
 }
 
 const FAULTS = {
@@ -57,8 +60,8 @@ const FAULTS = {
     process.kill(process.pid, 'SIGINT');
     return step.proceed();
   },
-  denied: ({ file }) => fail('EACCES', file),
-  full: ({ file }) => fail('ENOSPC', file),
+  denied: (step) => fail('EACCES', step),
+  full: (step) => fail('ENOSPC', step),
   'partial write': runOutOfRoom,
   'stays full': runOutOfRoom,
   rewrite: (step) => {
@@ -76,8 +79,8 @@ function take(step) {
     struck = true;
     return FAULTS[kind](step);
   }
-  if (struck && kind === 'stays full' && needsRoom(step)) fail('ENOSPC', step.file);
-  if (step.call === 'renameSync' && step.file === mounted) fail('EBUSY', step.file);
+  if (struck && kind === 'stays full' && needsRoom(step)) fail('ENOSPC', step);
+  if (step.call === 'renameSync' && step.file === mounted) fail('EBUSY', step);
   if (impatient && step.call === 'mkdirSync' && step.file.endsWith('.lock') && fs.existsSync(step.file)) {
     real.writeSync(2, `It would have waited for ${step.file}\n`);
     die();
