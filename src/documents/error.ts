@@ -1,6 +1,8 @@
 export const MAX_DEPTH = 200;
 export const TOO_DEEP = `it is nested more than ${MAX_DEPTH} levels deep`;
 export const CUT_SHORT = 'it ends in mid-value';
+/** Text copied from a web page often has these, and they look like any other space. */
+export const NO_BREAK_SPACE = 'it has a no-break space, where only a plain one may stand';
 
 /** The message is the cause in plain words. It never quotes the file, which may hold secrets. */
 export class DocumentError extends Error {

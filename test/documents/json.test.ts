@@ -72,6 +72,8 @@ test.each([
   ['{"a": "x\n}', '1:9 a string is not closed'],
   ['{"a": 01}', '1:7 a number starts with a zero'],
   ['{"a": [1}', '1:9 the brackets do not match'],
+  ['{"a":\u00a01}', '1:6 it has a no-break space, where only a plain one may stand'],
+  ['{\n\u00a0"a": 1}', '2:1 it has a no-break space, where only a plain one may stand'],
   ['{}{}', '1:3 there is more text after the end'],
 ])('refuses %j', (source, expected) => {
   expect(refusal(() => open(source, 'json'))).toBe(expected);

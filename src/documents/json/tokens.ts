@@ -1,4 +1,4 @@
-import { CUT_SHORT, type DocumentError, errorAt } from '../error.js';
+import { CUT_SHORT, type DocumentError, errorAt, NO_BREAK_SPACE } from '../error.js';
 
 // Each function here checks one token, and gives the offset just past it. They work on bytes, since decoding a huge
 // file would cost more time and memory than all the rest.
@@ -10,6 +10,7 @@ const WORDS = ['true', 'false', 'null'];
 
 /** Whatever was expected, at the end of the file the cause is that it was cut short. */
 export function unexpected(bytes: Buffer, at: number, cause: string): DocumentError {
+  if (bytes[at] === 0xc2 && bytes[at + 1] === 0xa0) return errorAt(bytes, at, NO_BREAK_SPACE);
   return at < bytes.length ? errorAt(bytes, at, cause) : errorAt(bytes, bytes.length, CUT_SHORT);
 }
 

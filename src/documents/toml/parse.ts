@@ -1,5 +1,5 @@
 import { parse, TomlError } from 'smol-toml';
-import { CUT_SHORT, DocumentError, MAX_DEPTH, TOO_DEEP } from '../error.js';
+import { CUT_SHORT, DocumentError, MAX_DEPTH, NO_BREAK_SPACE, TOO_DEEP } from '../error.js';
 
 /** The library's own messages quote the file, so they are only ever matched, never passed on. */
 const CAUSES: readonly [reason: string, cause: string][] = [
@@ -36,9 +36,12 @@ export function parseTomlValue(text: string): unknown {
   return parseToml(`value = ${text}`).value;
 }
 
-function causeOf({ message, line }: TomlError, text: string): string {
+function causeOf({ message, line, column }: TomlError, text: string): string {
   const [said = ''] = message.split('\n', 1);
-  const isHeader = text.split('\n', line).at(-1)?.trimStart().startsWith('[');
+  const written = text.split('\n', line).at(-1) ?? '';
+  if (written[column - 1] === '\u00a0') return NO_BREAK_SPACE;
+  if (written[column - 1] === '\r' && column < written.length) return 'a line ends in a carriage return alone';
+  const isHeader = written.trimStart().startsWith('[');
   if (isHeader && said.includes('already defined table')) return 'a table is defined twice';
   return CAUSES.find(([reason]) => said.includes(reason))?.[1] ?? 'it is not valid TOML';
 }
