@@ -77,6 +77,8 @@ export const SCENARIOS: Record<string, Scenario> = {
       return `mcp enable mock --candidate ${candidate} --approve`;
     },
   },
+  'skill install': { prepare: () => 'skill install --yes' },
+  'skill remove': { prepare: after('skill install --yes', 'skill remove --yes') },
   recovery: { prepare: () => RECOVER, renew: crashAndEdit },
   'recovery in place': {
     prepare: () => RECOVER,
