@@ -1,3 +1,4 @@
+import { runWith } from '../support/faults.mjs';
 import {
   ALL_CLEAN,
   CLAUDE,
@@ -144,4 +145,15 @@ test('approve --origin discovered consents without adopting', async () => {
   expect(await states(box, 'tool')).toMatchObject({ cursor: 'unmanaged' });
   rewrite(box, CURSOR, ({ mcpServers }) => Object.assign(mcpServers.tool, { args: ['more'] }));
   await refused(box, 'mcp test tool', 'CONSENT_REQUIRED');
+});
+
+test('a command replaces each file once, however many servers it handles', async () => {
+  const box = new Sandbox();
+  box.write(CURSOR, {
+    mcpServers: Object.fromEntries(Array.from({ length: 50 }, (_, index) => [`s${index}`, { url: DOCS_URL }])),
+  });
+  const { steps } = await runWith(box, 'mcp import --all --agents all --yes');
+  const replaced = steps.filter((step) => step.startsWith('rename ') && !step.includes('machine/'));
+  expect(replaced.toSorted()).toEqual([LOCK, CLAUDE, CODEX].map((file) => `rename ${file}`));
+  expect(Object.keys(entries(box, CODEX))).toHaveLength(50);
 });
