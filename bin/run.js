@@ -29,23 +29,32 @@ function readCache() {
 
 /** Keeps all that has been compiled so far. Needs no sync, since a torn file fails the comparison. */
 function saveCache() {
-  const data = script.createCachedData();
   const staged = `${cacheFile}.${process.pid}`;
   try {
+    // Under sudo, a package in a user's home is not ours to write to.
+    if (process.geteuid && fs.statSync(dist).uid !== process.geteuid()) return;
+    fs.accessSync(dist, fs.constants.W_OK);
+    const data = script.createCachedData();
     fs.writeFileSync(staged, Buffer.concat([Buffer.from(stamp), data, data]), { flag: 'wx', mode: 0o644 });
     fs.renameSync(staged, cacheFile);
   } catch {
-    fs.rmSync(staged, { force: true });
+    fs.rm(staged, () => {});
   }
 }
 
-const script = new Script(`(function (module, require, __filename, __dirname) {${source}\n})`, {
-  filename: bundle,
-  cachedData: readCache(),
-});
+const script = new Script(source, { filename: bundle, cachedData: readCache() });
 const program = {};
 script.runInThisContext()(program, (id) => require(id.startsWith('.') ? path.join(dist, id) : id), bundle, dist);
-program.exports.main(root);
+
+program.exports.main(root).then(({ changed }) => {
+  // The build's cache suits the build's Node. Any other gets its own from the first command that changes something,
+  // unless Node has flags, since V8 would refuse that cache to every run without them.
+  const hasFlags = process.execArgv.length > 0 || process.env.NODE_OPTIONS;
+  if (changed && script.cachedDataRejected !== false && !hasFlags) saveCache();
+});
+
+// With nothing left to do or to print, Node need not take its heap apart.
+process.once('beforeExit', () => process.exit());
 
 // For the build, which warms the cache.
 module.exports = { saveCache };

@@ -2,11 +2,12 @@ import { type Interfaces, run, settings } from '@oclif/core';
 import pjson from '../package.json' with { type: 'json' };
 import { commands } from './commands/index.js';
 import { report } from './commands/report.js';
+import { committed } from './transaction/committed.js';
 
 export { commands };
 
 /** `root` is the package's folder. */
-export async function main(root: string): Promise<void> {
+export async function main(root: string): Promise<{ changed: boolean }> {
   const argv = process.argv.slice(2);
   settings.enableAutoTranspile = false;
   try {
@@ -14,4 +15,5 @@ export async function main(root: string): Promise<void> {
   } catch (error) {
     report(error, argv, commands, root);
   }
+  return { changed: committed.any };
 }

@@ -36,10 +36,10 @@ const common = {
   external: ['@napi-rs/keyring', 'bufferutil', 'utf-8-validate', ...LEFT_OUT],
   // `import()` would start Node's ES module loader. `require` is just as lazy.
   supported: { 'dynamic-import': false },
-  // Names stay, for stack traces and profiles. Licences go to a file of their own.
-  minifyWhitespace: true,
-  minifySyntax: true,
+  // Every name is a string that V8 must load from the code cache.
+  minify: true,
   lineLimit: 200,
+  // Licences go to a file of their own.
   legalComments: 'none',
   logLevel: 'warning',
 };
@@ -71,10 +71,12 @@ export async function bundle() {
   return { files, inputs };
 }
 
-/** The launcher reads the bundle as ASCII, and knows its code cache by the first line. */
+/** Run as a script, the result gives the launcher a function to call. It is also an ordinary module, for oclif's tools. */
 function forLauncher(code) {
-  // esbuild has escaped all but regular expressions.
-  const ascii = code.replace(/[^\0-\x7f]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
-  // 64 bytes, so that the cache that follows them is aligned and V8 need not copy it.
+  const scope = 'module, require, __filename, __dirname';
+  const wrapped = `((run) => (typeof module === 'object' ? run(${scope}) : run))(function (${scope}) {\n${code}});\n`;
+  // ASCII needs no decoding. esbuild has escaped all but regular expressions.
+  const ascii = wrapped.replace(/[^\0-\x7f]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  // This line also heads the code cache. At 64 bytes it leaves the rest aligned, so that V8 need not copy it.
   return `// sha256:${hash('sha256', ascii).slice(0, 54)}\n${ascii}`;
 }

@@ -45,6 +45,15 @@ const TRIMS = {
     // Without SHELL it starts PowerShell on Windows, and throws for a user who is not in /etc/passwd.
     [/process\.env\.SHELL \?\? .*;/, "process.env.SHELL || 'unknown';"],
   ],
+  [`${OCLIF}help/util.js`]: [
+    // Each line of help is compiled as a template, even with no tag in it.
+    ['ejs_1.default.render(t, context)', "t.includes('<%') ? ejs_1.default.render(t, context) : t"],
+  ],
+  [`${OCLIF}module-loader.js`]: [
+    // Spelled as tsc spells an import, it is loaded on first use like the others.
+    ['const getPackageType =', 'const getPackageType_1 ='],
+    ['getPackageType.sync', 'getPackageType_1.sync'],
+  ],
   [`${OCLIF}command.js`]: [
     // Touching process.stdout sets up Node's streams, which takes 2 ms. All our writers handle a closed pipe.
     [/^process\.stdout\.on\('error'.*?^\}\);/ms, ''],

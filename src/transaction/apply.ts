@@ -3,6 +3,7 @@ import { readBytes, sameBytes } from '../system/files.js';
 import { deleteSecrets, writeSecret } from '../system/keyring.js';
 import { withSignals } from '../system/subprocess.js';
 import { describeFailedWrite, syncAll } from '../system/writing.js';
+import { committed } from './committed.js';
 import { changedMeanwhile, type FileEdit, rebase } from './edit.js';
 import type { Journal, Operation } from './journal.js';
 import type { Turn } from './locks.js';
@@ -53,6 +54,7 @@ export function apply(journal: Journal, turn: Turn, transaction: Transaction): P
       await rollBack(journal, turn, operation);
       throw asFailure(error);
     }
+    committed.any = true;
     return finish(journal, operation);
   });
 }
