@@ -7,7 +7,8 @@ import { repository } from '../test/support/sandbox.mjs';
 import { readOptions } from './options.mjs';
 
 const bench = path.join(repository, 'bench');
-const npm = (cwd, ...args) => execFileSync('npm', [...args, '--loglevel=error', '--no-audit', '--no-fund'], { cwd });
+const npm = (cwd, ...args) =>
+  execFileSync('npm', [...args, '--loglevel=error', '--no-audit'], { cwd, encoding: 'utf8' });
 
 function installPeers() {
   const changed = (file) => fs.statSync(path.join(bench, file), { throwIfNoEntry: false })?.mtimeMs ?? 0;

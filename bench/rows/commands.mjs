@@ -1,6 +1,7 @@
 // Every other command that starts nothing, beside a Node that does nothing.
 import { Home } from '../home.mjs';
 
+const SKILL = '.claude/skills/ap-add-mcp/SKILL.md';
 const changed = (home, text, count) => () => home.holding(text) === count;
 
 /** The command, a check of its work, and what must come first. `docs` is there already, and `notes` is unmanaged. */
@@ -18,9 +19,13 @@ const COMMANDS = [
   ['mcp secret list', () => /token/, (home) => home.ok('mcp add local --command node --env KEY=${input:token}')],
   ['mcp history', () => /docs/],
   ['mcp undo --yes', (home) => changed(home, 'example.com', 0)],
+  ['mcp doctor', () => /not.?checked/i],
+  ['skill install --yes', (home) => () => home.exists(SKILL)],
+  ['skill remove --yes', (home) => () => !home.exists(SKILL), (home) => home.ok('skill install --yes')],
 ];
 
 const TEXT_ONLY = [
+  ['completion bash', () => /_agents_pack/],
   ['--version', () => /^agents-pack\//],
   ['mcp add --help', () => /USAGE/],
 ];
@@ -42,7 +47,11 @@ function rowOf([line, checkOf, arrange], flag = '') {
   };
 }
 
+// In text, this one starts the agents' own programs.
+const LOGIN = ['mcp login docs', () => /codex/];
+
 export const commandRows = [
+  rowOf(LOGIN, ' --json'),
   ...COMMANDS.flatMap((command) => [rowOf(command), rowOf(command, ' --json')]),
   ...TEXT_ONLY.map((command) => rowOf(command)),
 ];
