@@ -129,7 +129,7 @@ class Trials {
       exit: 3,
       unfinished: { path: sandbox.path(OPERATION) },
     });
-    await sandbox.ok(`${add('preview')} --dry-run`.replace(' --yes', ''));
+    await sandbox.ok('mcp add preview --url https://example.com/preview --dry-run');
     expect(sandbox.tree()).toEqual(left);
   }
 

@@ -131,7 +131,8 @@ test('a write in place that was torn is restored, in the lock too, and status sa
 });
 
 test('a disk that fills during a write in place leaves the file whole', async () => {
-  const sandbox = furnish(new Sandbox());
+  const sandbox = new Sandbox();
+  sandbox.write(FILES.claude, { mcpServers: {}, tips: 'Everything after the entry moves. '.repeat(9) });
   fs.linkSync(sandbox.path(FILES.claude), sandbox.path('twin'));
   const before = sandbox.read(FILES.claude);
   const { exit } = await runWith(sandbox, add('docs'), { kind: 'stays full', before: '^write\\w* .claude.json$' });

@@ -22,7 +22,7 @@ const NAMES = ['ant', 'bee', 'cat'];
 const ALL_FILES = [...Object.values(FILES), LOCK];
 const THEIRS = { command: 'theirs', env: { TOKEN: 'only-copy' } };
 /** About as many write steps as the longest command has. */
-const STEPS = 90;
+const STEPS = 80;
 
 export class World {
   readonly log: string[] = [];
@@ -45,7 +45,7 @@ export class World {
 
   async move(): Promise<void> {
     const roll = this.luck.below(10);
-    if (roll < 6) return this.#run(this.#command(), this.luck.oneIn(4));
+    if (roll < (this.#unfinished ? 3 : 7)) return this.#run(this.#command(), this.luck.oneIn(3) ? this.#crash() : {});
     // While an operation is unfinished, the model cannot know which of its entries a person would see.
     if (roll < 8 || this.#unfinished) return this.#rewrite(this.luck.pick(ALL_FILES));
     return roll === 8 ? this.#editEntry() : this.#editLock();
@@ -109,7 +109,14 @@ export class World {
     return pick(commands);
   }
 
-  async #run([line, effect]: Command, crashes: boolean): Promise<void> {
+  /** Half of all crashes come among the renames, where there is most to reverse. */
+  #crash(): object {
+    const { below, oneIn, pick } = this.luck;
+    if (oneIn(2)) return { kind: 'kill', before: pick([COMMIT, '^rename .*ledger', '^rename .cursor']) };
+    return { kind: pick(['kill', 'torn write']), at: 1 + below(STEPS) };
+  }
+
+  async #run([line, effect]: Command, fault: object): Promise<void> {
     const next = this.#model.copy();
     let refused = false;
     try {
@@ -118,7 +125,6 @@ export class World {
       if (!(error instanceof Refused)) throw error;
       refused = true;
     }
-    const fault = crashes ? { kind: this.luck.pick(['kill', 'torn write']), at: 1 + this.luck.below(STEPS) } : {};
     const { exit, signal, error, steps } = await runWith(this.sandbox, `mcp ${line}`, fault);
     this.log.push(`${signal ? 'crashed' : exit ? 'refused' : 'done'}: ${line}${signal ? ` at ${steps.at(-1)}` : ''}`);
     this.#justCrashed = !!signal;
