@@ -66,6 +66,7 @@ test('each example of the reference works on a home that has its servers', async
   await box.ok(`mcp add docs ${box.origin}/mcp --yes`);
   await guardServer(box, 'browser', ['--command', 'npx', '--arg=-y', '--arg=@playwright/mcp']);
   await box.ok('mcp add tickets --command npx --env TOKEN=${input:my-token}');
+  box.write('shop/snippet.json', { mcpServers: { wiki: { url: box.origin } } });
   const { candidate } = await box.ok('mcp test browser');
   const saved = path.join(box.root, 'saved');
   fs.cpSync(box.home, saved, { recursive: true });
@@ -75,6 +76,10 @@ test('each example of the reference works on a home that has its servers', async
     fs.cpSync(saved, box.home, { recursive: true });
     await follow(box, [line.replace('DIGEST', candidate)]);
   }
+});
+
+test('no example is so long that help would wrap it inside its quotes', () => {
+  expect(commandsIn(REFERENCE).filter((line) => line.includes("'") && line.length > 72)).toEqual([]);
 });
 
 test('the page of error codes lists each with its exit code', () => {

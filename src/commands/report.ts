@@ -1,5 +1,6 @@
 import { problemOf, Terminal } from '../interactive/terminal.js';
 import { type ErrorCode, EXIT_CODES, Failure, messageOf } from '../model/errors.js';
+import { own } from '../model/json.js';
 import { usage } from '../model/rules.js';
 import { didYouMean, quotedIfWord } from '../model/text.js';
 import { currentHost } from '../system/host.js';
@@ -7,6 +8,9 @@ import { errorView } from '../views/change.js';
 import { asksForJson } from './base.js';
 
 type Commands = Readonly<Record<string, { flags?: object; baseFlags?: object }>>;
+
+/** What people bring from other tools. */
+const SYNONYMS = { rm: 'remove', delete: 'remove', ls: 'list', show: 'get', 'add-json': 'add', help: '--help' };
 
 /** Prints any error that ends a run, and sets the exit code. */
 export function report(error: unknown, argv: readonly string[], commands: Commands, root: string): void {
@@ -36,7 +40,11 @@ function usageError(message: string, argv: readonly string[], commands: Commands
   if (/^command .* not found/is.test(message) && below.length > 0) {
     const word = argv[depth] ?? '';
     const misplaced = depth === 0 && ids.includes(`mcp:${word}`) ? ` Did you mean mcp ${word}?` : '';
-    return usage(`There is no command ${quotedIfWord(word)}.${misplaced || didYouMean(word, below)}`, hint);
+    const meant = own(SYNONYMS, word) ?? word;
+    return usage(
+      `There is no command ${quotedIfWord(word)}.${misplaced || didYouMean(meant, [...below, ...(meant === '--help' ? [meant] : [])])}`,
+      hint,
+    );
   }
   const flag = /^Nonexistent flags?: ([^=,\s]*)/.exec(message)?.[1];
   if (flag !== undefined) {

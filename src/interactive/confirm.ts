@@ -18,6 +18,8 @@ export interface Mode {
   dryRun?: boolean;
   yes?: boolean;
   question?: string;
+  /** How things stand when a person says no. */
+  ifDeclined?: string;
 }
 
 /** Previews, confirms and applies a change, as far as the mode and the terminal allow. Shows nothing of the result. */
@@ -42,7 +44,7 @@ export async function makeChange(
   }
   if (needsConfirmation) {
     terminal.draw('stderr', result, planView);
-    if (!(await confirm(mode.question ?? 'Apply this?'))) throw cancelled();
+    if (!(await confirm(mode.question ?? 'Apply this?'))) throw cancelled(mode.ifDeclined);
   }
   const applied = await applyChange(host, chosen, result);
   if (!needsConfirmation) return applied;
@@ -75,7 +77,7 @@ async function previewAdjusting(
 }
 
 async function offerWayOut({ code, message, details }: Failure, tried: Adjustment): Promise<Adjustment | undefined> {
-  if (code === 'USAGE' && details.literalSecret && !tried.toKeyring) {
+  if (details.literalSecret && !tried.toKeyring) {
     return (await confirm(`${message} Keep it in the OS keyring, behind the guard?`, true))
       ? { toKeyring: true }
       : undefined;

@@ -54,7 +54,10 @@ export async function guide(terminal: Terminal, options: EnableOptions): Promise
 }
 
 export async function giveConsent(terminal: Terminal, subject: Subject): Promise<void> {
-  await makeChange(terminal, () => approve(subject), { question: `Consent to ${subject.name}, exactly as shown?` });
+  await makeChange(terminal, () => approve(subject), {
+    question: `Consent to ${subject.name}, exactly as shown?`,
+    ifDeclined: `${subject.name} stays saved, and was not started.`,
+  });
 }
 
 async function giveSecrets(terminal: Terminal, subject: Query): Promise<ChangeResult | undefined> {

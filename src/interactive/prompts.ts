@@ -4,8 +4,8 @@ import { oneLine } from '../model/text.js';
 
 const library = (): Promise<typeof import('@clack/prompts')> => import('@clack/prompts');
 
-export function cancelled(): Failure {
-  return new Failure('CANCELLED', 'Cancelled.', 'Run the command again to go on from here.');
+export function cancelled(message = 'Cancelled.'): Failure {
+  return new Failure('CANCELLED', message, 'Run the command again to go on from here.');
 }
 
 /** Ctrl-C and the end of input both come back as a symbol, which must never pass for a yes. */

@@ -4,10 +4,11 @@ import { discover } from '../operations/discover.js';
 import { enable } from '../operations/enable.js';
 import { get } from '../operations/get.js';
 import { importOne } from '../operations/import.js';
+import { login } from '../operations/login.js';
 import { remove } from '../operations/remove.js';
 import { sync } from '../operations/sync.js';
 import { Workspace } from '../operations/workspace.js';
-import { discoveredView, getView } from '../views/servers.js';
+import { discoveredView, getView, loginView } from '../views/servers.js';
 import { runChange } from './confirm.js';
 import { giveConsent, guide, reviewTools, showTest } from './guided.js';
 import { choose } from './prompts.js';
@@ -52,6 +53,9 @@ function lifeOffers(terminal: Terminal, { name, scope, state, offHere }: Row): O
   const subject = { name, scope };
   const { server } = get(new Workspace(terminal.host), subject);
   terminal.result({ server: { ...server, next: [] } }, getView);
+  const drifted = Object.values(server.providers).some((cell) => (cell.config ?? cell.state) === 'drifted');
+  const loggingIn = async (): Promise<void> =>
+    terminal.result(await login(new Workspace(terminal.host), subject), loginView);
   const offers: (Offer | false)[] = [
     state === 'needs-attention' && [() => guide(terminal, subject), 'Review and approve'],
     state === 'off' && !offHere && [() => guide(terminal, subject), 'Enable'],
@@ -63,8 +67,12 @@ function lifeOffers(terminal: Terminal, { name, scope, state, offHere }: Row): O
         () => reviewTools(terminal, subject),
         'Review its tools, and choose which to approve',
       ],
+    state === 'available' && server.route === 'direct' && server.kind === 'hosted' && [loggingIn, 'Log in'],
     state !== 'off' && [() => runChange(terminal, () => disable(subject)), 'Disable'],
-    [() => runChange(terminal, () => remove(subject)), 'Remove'],
+    [
+      () => runChange(terminal, () => remove({ ...subject, force: drifted })),
+      drifted ? 'Remove, with the edits made to it' : 'Remove',
+    ],
   ];
   return offers.filter((offer) => offer !== false);
 }

@@ -11,6 +11,7 @@ import {
   type Placeholder,
   unfilled,
   variableForPlaceholder,
+  withoutArgument,
 } from '../model/placeholders.js';
 import { variableReference } from '../model/references.js';
 import { inputFor, usage } from '../model/rules.js';
@@ -21,6 +22,7 @@ import { addSnippet } from '../operations/snippet/add.js';
 import { readPasted } from '../operations/snippet/dialect.js';
 import { type Pasted, parseSnippet } from '../operations/snippet/parse.js';
 import { describeSystemError } from '../system/files.js';
+import { checkKeyring } from '../system/keyring.js';
 import type { Adjustment } from './confirm.js';
 import { ask, choose } from './prompts.js';
 import { readSecrets } from './secrets.js';
@@ -47,17 +49,21 @@ export async function completeSnippet(
   options: ServerOptions & { dryRun: boolean },
 ): Promise<(adjustment: Adjustment) => Change> {
   const snippet = readPasted(terminal.host, pasted);
-  const { marked, placeholders } = markPlaceholders(snippet.definition);
+  const { marked, placeholders } = markPlaceholders(
+    snippet.definition,
+    options.route === 'direct' || options.scope === 'project',
+  );
   let definition = buildDefinition(input, marked);
   const open = placeholders.filter((placeholder) => isStillIn(definition, placeholder));
   if (!terminal.canAsk) throwAll(open.map((placeholder) => unfilled(options.name, placeholder)));
 
   const secrets = new Map(options.secrets);
   for (const placeholder of open) {
+    const without = !placeholder.secret && withoutArgument(definition, placeholder);
     const value = placeholder.secret
       ? await askSecret(terminal, placeholder, options, secrets)
-      : await askValue(terminal, placeholder);
-    definition = fillPlaceholder(definition, placeholder, value);
+      : await askValue(terminal, placeholder, Boolean(without));
+    definition = without && value === '-' ? without : fillPlaceholder(definition, placeholder, value);
   }
   return (adjustment) => addSnippet({ ...snippet, definition }, { ...options, secrets, ...adjustment });
 }
@@ -96,9 +102,9 @@ async function pickOne(terminal: Terminal, servers: readonly Pasted[], asked: st
   );
 }
 
-async function askValue({ host }: Terminal, placeholder: Placeholder): Promise<string> {
+async function askValue({ host }: Terminal, placeholder: Placeholder, optional: boolean): Promise<string> {
   const value = await ask(
-    `In place of ${placeholder.text}, in ${describePlaceholder(placeholder)}`,
+    `In place of ${placeholder.text}, in ${describePlaceholder(placeholder)}${optional ? ' ("-" leaves it out)' : ''}`,
     undefined,
     (text) => (text === placeholder.text ? 'That is the placeholder. Type your own value.' : undefined),
   );
@@ -115,6 +121,10 @@ async function askSecret(
 ): Promise<string> {
   const toKeyring =
     route !== 'direct' &&
+    (await checkKeyring().then(
+      () => true,
+      () => false,
+    )) &&
     (await choose(`${name} needs a secret in ${describePlaceholder(placeholder)}. Where should it be kept?`, [
       [true, 'In the OS keyring', 'the server runs behind the guard'],
       [false, 'In an environment variable', 'you set it yourself'],

@@ -50,7 +50,7 @@ export function inputFromText(text: string): DefinitionInput {
   if (/^\s*\{/.test(text))
     throw usage(
       'That is JSON, not a URL or a command.',
-      'Give it with --from-json FILE, or on standard input with --from-json -.',
+      'Only "add --from-json" takes a snippet. Otherwise give --url, or --command and --arg.',
     );
   if (/^(?:localhost|[\w-]+(?:\.[\w-]+)+)(?::\d+|\/)\S*$/.test(text)) {
     throw usage('That looks like a URL without its scheme.', 'Start it with https://, or with ./ if it is a program.');

@@ -25,6 +25,9 @@ const FORMS = [
   String.raw`(?<!\(\?P?)<{1,2}[a-z][^<>\n]{0,80}>+`,
   String.raw`\{\{ ?[a-z][\w .-]*\}\}`,
   String.raw`[[{](?:your|insert|api)[\w .-]*[\]}]`,
+  String.raw`\{\w*(?:key|token|secret|password|_id)\}`,
+  '(?<=://user(?:name)?:)pass(?:word)?(?=@)|(?<=://)user(?:name)?(?=:pass(?:word)?@)',
+  String.raw`\b\w{1,8}[_-]\*{3,}|\byour[._]email@[\w.-]+`,
   String.raw`^your [\w ]+$`,
   String.raw`\b(?:\w[\w-]{0,40}[_-])?(?:your(?:[_-][\w-]+|(?:api|access)?(?:key|token|secret|password|username|name|domain|org|company)\w*)|(?:replace|change)[_-]?(?:me|this|with[\w-]*)|placeholder|x{4,}[x_-]*)\b`,
   String.raw`\b\w[\w-]{0,60}(?:key|token|secret|password|id|url|path|value|goes)[_-]here\b`,
@@ -34,20 +37,27 @@ const FORMS = [
 const PLACEHOLDER = new RegExp(String.raw`(\$\{[^}]*\})|${FORMS.join('|')}`, 'gi');
 /** In a secret's place, also nothing at all, anything in brackets, and words that merely call it a secret. */
 const SECRET_STAND_IN =
-  /^(?:|[[{(][\w .-]+[\]})]|(?:(?:my|the|an?|example|sample|insert|enter|paste|api|access|auth)[_ -]?)*(?:key|token|secret|password))$/i;
+  /^(?:|[[{(][\w .-]+[\]})]|(?:(?:my|the|an?|example|sample|insert|enter|paste|api|access|auth)[_ -]?)*(?:key|token|secret|password)|(?:[a-z]{2,12}[_-]){2,4}(?:key|token))$/i;
 
 export function holdsPlaceholder(text: string): boolean {
   return [...text.matchAll(PLACEHOLDER)].some(([, reference]) => !reference);
 }
 
-/** Puts a mark in each placeholder's place. Those that a flag then replaces need no asking. */
-export function markPlaceholders(definition: Definition): { marked: Definition; placeholders: Placeholder[] } {
+/**
+ * Puts a mark in each placeholder's place. Those that a flag then replaces need no asking.
+ * An editor's open folder is one too, unless the server is to run `inEditor`.
+ */
+export function markPlaceholders(
+  definition: Definition,
+  inEditor = false,
+): { marked: Definition; placeholders: Placeholder[] } {
   const placeholders: Placeholder[] = [];
   const args = definition.transport === 'stdio' ? definition.args : [];
   let position = 0;
   const marked = mapTexts(definition, (whole, field, name) => {
     const flag = field === 'args' ? /^--?([\w-]+)$/.exec(args[position++ - 1] ?? '')?.[1] : undefined;
-    const owner = name ?? (whole.startsWith('-') ? undefined : flag) ?? '';
+    const [, joined = '', joinedFlag] = (field === 'args' && /^(--([\w-]+)=)/.exec(whole)) || [];
+    const owner = name ?? (whole.startsWith('-') ? joinedFlag : flag) ?? '';
     const mark = (text: string, secret: string | undefined, scheme = ''): string => {
       const placeholder = {
         mark: `\0${placeholders.length}\0`,
@@ -61,11 +71,13 @@ export function markPlaceholders(definition: Definition): { marked: Definition; 
       return scheme + placeholder.mark;
     };
     // The whole of a secret is asked for, whatever prefix the README shows of it.
-    const [, scheme = '', value = ''] = /^((?:bearer|basic|token) +)?(.*)$/is.exec(whole) ?? [];
+    const [, scheme = '', value = ''] = /^((?:bearer|basic|token) +)?(.*)$/is.exec(whole.slice(joined.length)) ?? [];
     const standsIn = holdsPlaceholder(value) || SECRET_STAND_IN.test(value) || value === owner;
-    if (namesSecret(owner) && standsIn && !/[\\/]|\$\{/.test(value)) return mark(value, owner, scheme);
+    if (namesSecret(owner) && standsIn && !/[\\/]|\$\{/.test(value)) return joined + mark(value, owner, scheme);
     return whole.replace(PLACEHOLDER, (text: string, reference: string | undefined, at: number) =>
-      reference ? text : mark(text, secretNamed(text, whole.slice(0, at), whole.slice(at + text.length))),
+      reference && (inEditor || !reference.endsWith(':workspaceFolder}'))
+        ? text
+        : mark(text, secretNamed(text, whole.slice(0, at), whole.slice(at + text.length))),
     );
   });
   return { marked, placeholders };
@@ -88,6 +100,12 @@ export function fillPlaceholder(definition: Definition, { mark }: Placeholder, v
   return mapTexts(definition, (text) => text.replace(mark, () => value));
 }
 
+/** READMEs often show more example paths than a person needs. Undefined unless the placeholder is a whole argument. */
+export function withoutArgument(definition: Definition, { mark }: Placeholder): Definition | undefined {
+  if (definition.transport !== 'stdio' || !definition.args.includes(mark)) return undefined;
+  return { ...definition, args: definition.args.filter((arg) => arg !== mark) };
+}
+
 export function describePlaceholder({ field, key }: Placeholder): string {
   const places = { env: `variable ${key}`, headers: `header ${key}`, args: `argument ${key}` };
   return { ...places, url: 'the URL', command: 'the command' }[field];
@@ -106,7 +124,7 @@ export function unfilled(server: string, placeholder: Placeholder): Failure {
   const flags = {
     env: shellLine(['--env', `${key}=${scheme}${value}`]),
     headers: shellLine(['--header', `${key}: ${scheme}${value}`]),
-    args: `every argument with --arg${inItsPlace}`,
+    args: `all the arguments anew, each with --arg${inItsPlace}`,
     url: `the whole URL with --url${inItsPlace}`,
     command: '--command PROGRAM',
   };

@@ -121,7 +121,11 @@ export function isInsecure({ protocol, hostname }: URL): boolean {
 export function variableFor(server: string, { name, keyPath }: Secret): string {
   if (keyPath[0] === 'env' && keyPath[1] === name) return name;
   const what = /^authorization$/i.test(name) ? 'token' : name.replace(/^x-/i, '');
-  return `${server}_${what}`
+  // A name such as FIGMA_API_KEY says whose it is already.
+  const owned = server
+    .split(/[^a-z\d]+/i)
+    .some((word) => word.length > 2 && what.toLowerCase().startsWith(word.toLowerCase()));
+  return (owned ? what : `${server}_${what}`)
     .replace(/\W+/g, '_')
     .replace(/^(?=\d)/, '_')
     .toUpperCase();

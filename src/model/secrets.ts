@@ -50,7 +50,8 @@ function findSpans(text: string, key = ''): Span[] {
   const label = key.replace(/^-+/, '');
   if (namesSecret(key)) {
     const start = SCHEME.exec(text)?.[0].length ?? 0;
-    return isCredential(key, text.slice(start)) ? [{ name: label, start, end: text.length }] : [];
+    const literal = isCredential(key, text.slice(start)) || text.search(TOKEN_SHAPE) >= 0;
+    return literal ? [{ name: label, start, end: text.length }] : [];
   }
   if (RANDOM_LOOKING.test(text) && !/id$/i.test(key)) return [{ name: label || 'token', start: 0, end: text.length }];
   const spans: Span[] = [];
@@ -69,7 +70,9 @@ function findSpans(text: string, key = ''): Span[] {
     }
   }
   for (const { index, 0: token } of text.length < 16 ? [] : text.matchAll(TOKEN_SHAPE)) {
-    add({ name: label || 'token', start: index, end: index + token.length });
+    // A token that was pasted where a variable's name belongs takes its reference with it.
+    const braces = text.startsWith('${', index - 2) && text[index + token.length] === '}';
+    add({ name: label || 'token', start: index - (braces ? 2 : 0), end: index + token.length + Number(braces) });
   }
   return spans.sort((a, b) => a.start - b.start);
 }
@@ -115,6 +118,11 @@ export function redact<T>(value: T, plain: readonly string[] = []): T {
   return replaceSecrets(value, () => REDACTED, plain);
 }
 
+/** For our own sentences, in which a name that a file gave us may be a token. */
+export function redactTokens(text: string): string {
+  return text.replace(TOKEN_SHAPE, REDACTED);
+}
+
 export function redactText(text: string): string {
   return redact(text);
 }
@@ -140,5 +148,6 @@ export function redactForeign<T>(entry: T, ours?: unknown, plain: readonly strin
 export function describeSecret({ name, keyPath: [field = '', key] }: Secret): string {
   if (field === 'env') return `variable ${key}`;
   if (field === 'headers') return `header ${key}`;
+  if (field === name) return field;
   return `${{ args: 'arguments', url: 'URL' }[field] ?? field} (${name})`;
 }

@@ -1,4 +1,12 @@
-import { type Definition, inProviderOrder, type Route, type Scope, type Server } from '../model/definition.js';
+import {
+  DEFAULT_TARGETS,
+  type Definition,
+  inProviderOrder,
+  PROVIDER_IDS,
+  type Route,
+  type Scope,
+  type Server,
+} from '../model/definition.js';
 import { Failure } from '../model/errors.js';
 import { differences } from '../model/json.js';
 import { needsGuard } from '../model/references.js';
@@ -9,10 +17,11 @@ import { hasConsent } from '../state/trust.js';
 import type { Host } from '../system/host.js';
 import type { Query } from './lookup.js';
 import { type Moved, moveSecrets } from './move-secrets.js';
-import type { Change } from './plan.js';
+import type { Change, Plan } from './plan.js';
 import { planIntents } from './planner.js';
 import { defaultTargets, parseAgents, type TargetOptions } from './targets.js';
 import { planVerification } from './verify.js';
+import type { Workspace } from './workspace.js';
 
 /** What `add` and `update` share. */
 export interface ServerOptions extends Query, TargetOptions {
@@ -65,9 +74,15 @@ export function add(typed: Definition, options: ServerOptions): Change {
       const server = known ? { ...known, targets: inProviderOrder([...known.targets, ...fresh.targets]) } : fresh;
       const authored = !known || scope !== 'project' || hasConsent(store, name, known);
       planIntents(ws, plan, [{ name, scope, server, authored, secrets, allowUnavailable: options.allowUnavailable }]);
+      if (!known && !agents && !ws.host.env.AGENTS_PACK_AGENTS) noteOtherAgents(ws, plan, scope);
       if (options.verify) planVerification(ws, plan, { name, scope });
     },
   };
+}
+
+function noteOtherAgents(ws: Workspace, plan: Plan, scope: Scope): void {
+  const others = PROVIDER_IDS.filter((id) => !DEFAULT_TARGETS.includes(id) && ws.isInstalled(id) && ws.site(id, scope));
+  if (others.length > 0) plan.notes.add(`Also installed: ${inWords(others)}. To cover every agent, use --agents all.`);
 }
 
 function checkRepeat({ name, scope = 'user' }: Query, known: Server, fresh: Server): void {
@@ -81,6 +96,6 @@ function checkRepeat({ name, scope = 'user' }: Query, known: Server, fresh: Serv
   throw new Failure(
     'OWNERSHIP_CONFLICT',
     `${name} is already managed, with another definition (${inWords(fields)}).`,
-    `Choose another name, or give the same flags to: ${commandFor('update', { name, scope })}`,
+    `Choose another name, or give the parts that change (--url, --command, --env and so on) to: ${commandFor('update', { name, scope })}`,
   );
 }

@@ -79,11 +79,14 @@ export function loginStep(id: ProviderId, argv: string[]): Step {
 }
 
 function adviseLogin(host: Host, plan: Plan, name: string, ids: readonly ProviderId[]): void {
-  if (ids.length > 0) plan.notes.add(`As added, ${name} is not logged in. Each agent keeps a login of its own.`);
+  if (ids.length > 0)
+    plan.notes.add(
+      `As added, ${name} is not logged in. Each agent keeps a login of its own; "agents-pack mcp login" runs them in turn.`,
+    );
   for (const id of ids) {
     const argv = loginCommand(host, id, name);
     if (argv) plan.next.push(loginStep(id, argv));
-    else plan.notes.add(`${PROVIDERS[id].title}: ${PROVIDERS[id].login.steps(name)}`);
+    else plan.notes.add(PROVIDERS[id].login.steps(name));
   }
 }
 
@@ -97,7 +100,7 @@ function noteDefinition(host: Host, plan: Plan, name: string, { definition, rout
       `${name} has a relative path. It is read from ${route === 'guarded' ? "the project's root, or your home at user scope" : 'whichever folder the agent starts it in'}.`,
     );
   } else if (!findProgram(host, definition.command)) {
-    plan.notes.add(`The command of ${name} is not found here.`);
+    plan.notes.add(`${definition.command}, the command of ${name}, is not found here.`);
   }
 }
 
@@ -161,6 +164,6 @@ function noteSharing(
     .map(({ provider }) => provider.title);
   if (others.length === 0) return;
   plan.notes.add(
-    `${site.path} is also read by ${inWords(others)}, which ${decision.wanted ? 'will have' : 'also loses'} ${name} there.`,
+    `${site.path} is also read by ${inWords(others)}, which ${decision.action === 'remove' ? 'also loses' : 'will have'} ${name} there.`,
   );
 }

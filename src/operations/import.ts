@@ -23,7 +23,8 @@ export interface ImportOptions extends TargetOptions {
   scope?: Scope;
   from?: string;
   as?: string;
-  guard?: boolean;
+  /** Put it behind the guard, with its literal secrets in the keyring. */
+  toKeyring?: boolean;
   env?: string[];
   headers?: string[];
   plain?: string[];
@@ -115,9 +116,9 @@ function intentFor(
   const asked = buildDefinition({ env: options.env, headers: options.headers }, found);
   const { definition, secrets } = moveSecrets(ws.host, name, found, asked, {
     plain,
-    toKeyring: options.guard === true,
+    toKeyring: options.toKeyring === true,
   });
-  if (!options.guard && !same(definition, asked)) {
+  if (!options.toKeyring && !same(definition, asked)) {
     plan.notes.add(`${name} now reads its secret from the environment. Set that wherever the agents start.`);
   }
   const copies = options.agents === undefined ? [] : parseAgents(ws, options.agents, scope);
@@ -145,7 +146,7 @@ function intentFor(
 
   const server: Server = {
     definition,
-    route: options.guard || keepsGuard || needsGuard(definition) ? 'guarded' : 'direct',
+    route: options.toKeyring || keepsGuard || needsGuard(definition) ? 'guarded' : 'direct',
     enabled: sources.length > 0 || known?.enabled === true,
     targets: inProviderOrder([...(known?.targets ?? []), ...idsOf(agreeing), ...copies]),
     addedAt: known?.addedAt ?? new Date().toISOString(),

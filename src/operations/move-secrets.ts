@@ -96,5 +96,6 @@ function stillLiteral(name: string, secret: Secret, movable: boolean): Failure {
     'LITERAL_SECRET',
     `${name} has a literal secret in its ${describeSecret(secret)}, which must not enter the lock.`,
     `${ways} If it is no secret, add --plain ${secret.name}.`,
+    movable ? { literalSecret: secret.name } : {},
   );
 }

@@ -52,6 +52,7 @@ export function dropSecrets(plan: Plan, store: Store, name: string, drops: (secr
   for (const secret of store.ledger.get(name).secrets?.filter(drops) ?? []) {
     store.ledger.update(name, { secrets: store.ledger.get(name).secrets?.filter((each) => each !== secret) });
     plan.secrets.dropped.push(secret.account);
+    plan.notes.add(`The secret ${secret.id} of ${name} goes from the keyring for good. Undo cannot bring it back.`);
     plan.records.push({ name, scope: store.scope, kind: 'secret', action: 'remove', detail: secret.id });
     plan.needsConfirmation = true;
   }

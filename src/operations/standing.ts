@@ -65,7 +65,14 @@ export function trustSteps(store: Store, subject: Subject, server: Trusted, lack
 export function remainingSteps(ws: Workspace, subject: Subject, server: Server): Step[] {
   const store = ws.store(subject.scope);
   const lack = lackToEnable(store, subject.name, server);
-  if (lack && server.route === 'guarded') return trustSteps(store, subject, server, lack);
+  if (lack && server.route === 'guarded') {
+    const guided = step(
+      argvFor('enable', subject),
+      'Approve its tools. In a terminal, this walks through every step',
+      true,
+    );
+    return [...trustSteps(store, subject, server, lack), ...(lack === 'approval' ? [] : [guided])];
+  }
   if (lacksSecretFile(ws.host, store, server.definition))
     return [step(argvFor('test', subject), 'See which file lacks its secret', true)];
   const enable = step(argvFor('enable', subject), 'Write it into its agents', false);

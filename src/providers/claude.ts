@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { type Definition, type Scope, TRANSPORTS } from '../model/definition.js';
-import type { KeyPath } from '../model/json.js';
+import { isRecord, type KeyPath } from '../model/json.js';
 import { variablesIn } from '../model/references.js';
 import { listFolder } from '../system/files.js';
 import { folderFrom, type Host } from '../system/host.js';
@@ -51,7 +51,7 @@ export const claude: Provider = {
   },
   needsRestart: true,
   skillsFolder: (host, project) => path.join(configFolder(host, project), 'skills'),
-  pitfalls: { unreadFiles },
+  pitfalls: { unreadFiles, otherContainers },
 };
 
 function read(entry: Entry): Definition {
@@ -73,6 +73,12 @@ function unreadFiles(host: Host, project: Project | undefined): string[] {
   const names = ['settings.json', 'settings.local.json', 'mcp.json', '.mcp.json'];
   const displaced = project || userFile(host) === usualFile(host) ? [] : [usualFile(host)];
   return [...names.map((name) => path.join(configFolder(host, project), name)), ...displaced];
+}
+
+function otherContainers(root: unknown, project: Project | undefined): KeyPath[] {
+  const folders = isRecord(root) && isRecord(root.projects) ? Object.keys(root.projects) : [];
+  const here = project && projectKeys(project)[1];
+  return folders.filter((folder) => folder !== here).map((folder) => ['projects', folder, 'mcpServers']);
 }
 
 function usualFile(host: Host): string {

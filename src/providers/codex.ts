@@ -30,6 +30,7 @@ export const codex: Provider = {
   locate: locator({ user: userFile, project: '.codex/config.toml', format: 'toml', container: ['mcp_servers'] }),
   refusesName,
   directExtras: [...STDIO_KEYS, ...REMOTE_KEYS, 'headers', 'scopes', 'environment_id'],
+  toolExtras: ['enabled_tools', 'disabled_tools'],
   inherits: 'few',
   clash,
   awaitsTrust,

@@ -25,6 +25,7 @@ export const copilot: Provider = {
   programs: ['copilot'],
   locate,
   directExtras: [...STRAY_KEYS, 'cwd', 'oauth', 'oauthClientId', 'oauthPublicClient', 'oauthGrantType', 'oidc'],
+  toolExtras: ['tools'],
   inherits: 'all',
   awaitsTrust,
   verifyArgs: (name) => ['mcp', 'get', name, '--json'],

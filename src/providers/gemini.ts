@@ -32,6 +32,7 @@ export const gemini: Provider = {
     container: ['mcpServers'],
   }),
   directExtras: [...STRAY_KEYS, 'cwd', 'tcp', 'oauth', 'authProviderType', 'targetAudience', 'targetServiceAccount'],
+  toolExtras: ['includeTools', 'excludeTools'],
   inherits: 'most',
   awaitsTrust,
   login: { steps: (name) => `In Gemini CLI, run /mcp auth ${name}.` },

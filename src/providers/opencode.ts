@@ -38,6 +38,7 @@ export const opencode: Provider = {
   skillsFolder: commonSkills,
   pitfalls: {
     allOrNothing: true,
+    otherFiles: (host) => ['opencode.jsonc', 'config.json'].map((name) => path.join(xdgConfig(host), 'opencode', name)),
     isOpaque(name: string, entry: Entry): string | undefined {
       if (name === 'servers') return "it holds entries in the layout of OpenCode's second version";
       return Object.keys(entry).join() === 'enabled' ? 'it switches a server that is defined elsewhere' : undefined;

@@ -34,6 +34,10 @@ export interface Pitfalls {
   isOff?(entry: Entry): boolean;
   /** Files in which people put a person's or a project's servers, and it never looks. */
   unreadFiles?(host: Host, project: Project | undefined): string[];
+  /** Beside the user's file: others from which it may load servers too, and which we do not manage. */
+  otherFiles?(host: Host): string[];
+  /** In the user's file, given as `root`: the containers that belong to projects other than this one. */
+  otherContainers?(root: unknown, project: Project | undefined): KeyPath[];
 }
 
 export interface Provider {
@@ -56,6 +60,8 @@ export interface Provider {
 
   /** Extras that say how to start or reach the server, and so cannot sit on the guard's entry. */
   directExtras: readonly string[];
+  /** Extras that limit a server's tools. */
+  toolExtras?: readonly string[];
   /** How much of its environment a command gets unasked. With `none`, an entry cannot ask for more. */
   inherits: 'all' | 'most' | 'few' | 'none';
   /** A native reference to the open project, when it does not start commands there. */

@@ -31,6 +31,7 @@ export const vscode: Provider = {
   projectReference: '${vscode:workspaceFolder}',
   awaitsTrust: (_host, scope) =>
     scope === 'project' ? 'VS Code ignores .vscode/mcp.json until you trust this workspace.' : undefined,
+  pitfalls: { otherFiles: (host) => [path.join(appSettings(host), 'Code', 'User', 'settings.json')] },
   login: { steps: (name) => `In VS Code, run "MCP: List Servers" and start ${name}. It then asks you to sign in.` },
   needsRestart: false,
   skillsFolder: commonSkills,

@@ -32,6 +32,7 @@ export const windsurf: Provider = {
     container: ['mcpServers'],
   }),
   directExtras: [...STRAY_KEYS, 'cwd', 'oauthClientId', 'oauthClientSecret', 'oauthResource'],
+  toolExtras: ['disabledTools'],
   inherits: 'few',
   awaitsTrust,
   login: {
@@ -41,7 +42,7 @@ export const windsurf: Provider = {
   },
   needsRestart: true,
   skillsFolder: commonSkills,
-  pitfalls: { isOff: ({ disabled }) => disabled === true },
+  pitfalls: { isOff: ({ disabled }) => disabled === true, otherFiles: (host) => [path.join(legacyFolder(host), FILE)] },
 };
 
 function write(definition: Definition): Entry {
@@ -58,9 +59,13 @@ function devinFolder(host: Host): string {
   return path.join(host.platform === 'win32' ? roamingData(host) : xdgConfig(host), 'devin');
 }
 
+function legacyFolder(host: Host): string {
+  return path.join(host.home, '.codeium', 'windsurf');
+}
+
 /** The folder from before the renaming, on a machine that has no newer file. */
 function olderFolder(host: Host): string | undefined {
-  const older = path.join(host.home, '.codeium', 'windsurf');
+  const older = legacyFolder(host);
   return firstExisting([path.join(devinFolder(host), FILE), older]) === older ? older : undefined;
 }
 

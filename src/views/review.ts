@@ -18,6 +18,8 @@ export const reviewView: View<TestResult> = (result, style) => {
     names.length > 0 ? [...heading(`${title} (${names.length})`, colour), ...lines] : [];
   const inFull = (some: readonly Tool[]): string[] => blocks(...some.map((tool) => toolLines(tool, style)));
   const named = (names: readonly string[]): string[] => prose(names.join(', '), style, QUOTED);
+  const readOnly = tools.filter(isReadOnly).map(({ name }) => name);
+  const writing = tools.filter((tool) => !isReadOnly(tool)).map(({ name }) => name);
   const body = changes
     ? [
         instructionsDiff
@@ -42,6 +44,9 @@ export const reviewView: View<TestResult> = (result, style) => {
     : [instructions ? [...heading('Instructions'), ...prose(instructions, style, QUOTED)] : [], inFull(tools)];
   return blocks(
     ...body,
+    // The tools' names once more, where a long review ends.
+    changes ? [] : group('Read-only', 'green', readOnly, named(readOnly)),
+    changes ? [] : group('May write', 'yellow', writing, named(writing)),
     [summaryLine(result, style), 'Candidate digest:', `  ${candidate}`, ...noteLines(result.notes, style)],
     nextLines(result.next, style),
   );
@@ -61,7 +66,9 @@ function toolLines(tool: Tool, style: Style): string[] {
   return [
     `  ${style.paint('bold', name)} ${style.paint('dim', isReadOnly(tool) ? '(read-only)' : '(may write)')}`,
     ...(typeof description === 'string' ? prose(description, style, QUOTED) : []),
-    ...outline(rest, style.width - QUOTED.length).map((line) => style.paint('dim', QUOTED + line)),
+    ...outline(rest, style.width - QUOTED.length)
+      .flatMap((line) => prose(line, style, QUOTED))
+      .map((line) => style.paint('dim', line)),
   ];
 }
 

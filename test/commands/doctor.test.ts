@@ -161,3 +161,39 @@ test('goes on past a broken lock, and keeps to --scope and --agents', async () =
   expect((await audit(box, ' --scope user')).checks).toEqual([]);
   expect(await box.run('mcp doctor')).toMatchObject({ code: 0, stdout: expect.stringContaining('Found 2 errors.') });
 });
+
+test("a reference in Gemini CLI's short spelling, or a placeholder, is no secret", async () => {
+  const box = new Sandbox();
+  box.env.MY_KEY = 'set';
+  box.write(
+    '.gemini/settings.json',
+    servers({ command: 'node', env: { API_KEY: '$MY_KEY', TOKEN: 'YOUR_TOKEN' } }),
+    0o644,
+  );
+  expect((await audit(box)).checks).toEqual([]);
+});
+
+test.each([
+  ['.claude.json', { projects: { '/other': servers(leaky) } }],
+  ['.config/opencode/config.json', { mcp: { x: { type: 'local', command: ['node'], environment: leaky.env } } }],
+])('a secret in a server that is not audited in full is found in %s', async (file, content) => {
+  const box = new Sandbox({ programs: ['claude', 'opencode'] });
+  box.write(file, content, 0o600);
+  expect(await audit(box)).toEqual({
+    checks: ['literal-secret'],
+    skipped: expect.stringContaining('Other servers in'),
+  });
+});
+
+test("a token in the place of a variable's name is neither printed nor imported", async () => {
+  const box = new Sandbox();
+  const token = `ghp_${'a1'.repeat(18)}`;
+  box.write('.codex/config.toml', `[mcp_servers.x]\nurl = "${url}"\nbearer_token_env_var = "${token}"\n`, 0o600);
+  const results = [
+    await box.json('mcp doctor'),
+    await box.json('mcp discover'),
+    await box.json('mcp import x --guard --yes'),
+  ];
+  expect(results[2].error.code).toBe('LITERAL_SECRET');
+  expect(JSON.stringify(results)).not.toContain(token);
+});

@@ -177,7 +177,7 @@ test('a file that two providers share is edited once, and kept for the one that 
   box.project();
   await box.ok(`${ADD_DOCS} --scope project --agents claude,copilot`);
   expect(await states(box, 'docs')).toMatchObject({ claude: 'clean', copilot: 'clean' });
-  expect((await box.ok('mcp remove docs --agents copilot --yes')).notes.join()).toMatch(/also read by .*Copilot/);
+  expect((await box.ok('mcp remove docs --agents copilot --yes')).notes.join()).toMatch(/Copilot.*will have docs/);
   expect(entries(box, 'shop/.mcp.json')).toHaveProperty('docs');
   await box.ok('mcp status --check --strict');
   expect((await box.ok('mcp remove docs --yes')).notes.join()).toMatch(/Copilot.*also loses docs/);

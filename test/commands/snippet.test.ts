@@ -1,5 +1,4 @@
 import { markPlaceholders } from '../../src/model/placeholders.js';
-import { DOWN, ENTER, onTerminal } from '../support/pty.js';
 import { Sandbox } from '../support/sandbox.mjs';
 
 const url = 'https://example.com/mcp';
@@ -85,7 +84,10 @@ test('refuses placeholders, naming the flags that then supply them', async () =>
   const box = new Sandbox();
   const snippet = { x: { command: 'npx', args: ['/path/to/files'], env: { API_KEY: 'YOUR_API_KEY' } } };
   const { exit, error } = await paste(box, snippet);
-  expect([exit, error.hint]).toEqual([2, "Give every argument with --arg.\nGive --env 'API_KEY=${API_KEY}'."]);
+  expect([exit, error.hint]).toEqual([
+    2,
+    "Give all the arguments anew, each with --arg.\nGive --env 'API_KEY=${API_KEY}'.",
+  ]);
   expect((await paste(box, { x: { type: 'http', url, oauth: { clientId: '<id>' } } })).exit).toBe(2);
   expect(box.tree()).toEqual({});
   await paste(box, snippet, '--env', 'API_KEY', '--arg', '/srv');
@@ -104,25 +106,6 @@ test.each([
   expect(result.exit).toBe(2);
   expect(JSON.stringify(result)).not.toContain(SECRET);
 });
-
-(process.platform === 'linux' ? test : test.skip)(
-  'asks which server, and for each placeholder, in a terminal',
-  async () => {
-    const box = new Sandbox();
-    const wiki = { url: 'https://your-team.example.com/mcp', headers: { Authorization: 'Bearer <token>' } };
-    box.write('snippet.json', { mcpServers: { other: { url }, wiki } });
-    const terminal = onTerminal(box, 'mcp add --from-json snippet.json --yes');
-    await terminal.answer(/Add which\?.*wiki/s, DOWN + ENTER);
-    await terminal.answer(/In place of your-team/, `acme${ENTER}`);
-    await terminal.answer(/environment variable/, DOWN + ENTER);
-    await terminal.answer(/Another one/, ENTER);
-    expect(await terminal.ended).toBe(0);
-    expect(locked(box).wiki).toMatchObject({
-      url: 'https://acme.example.com/mcp',
-      headers: { Authorization: 'Bearer ${WIKI_TOKEN}' },
-    });
-  },
-);
 
 describe('placeholders', () => {
   const found = (arg: string): string[] =>
@@ -154,4 +137,22 @@ describe('placeholders', () => {
     'a<1',
     '--auth | none',
   ])('sees none in %s', (arg) => expect(found(arg)).toEqual([]));
+});
+
+test.each([
+  { url: 'https://example.com/{FIRECRAWL_API_KEY}/mcp' },
+  { command: 'npx', args: ['postgresql://username:password@localhost/shop'] },
+  { command: 'npx', args: ['--api-key=STRIPE_SECRET_KEY'] },
+  { command: 'npx', args: ['--access-token=sentry-user-token'] },
+  { command: 'npx', args: ['${workspaceFolder}'] },
+  { command: 'npx', env: { HEADERS: '{"Authorization": "Bearer ntn_****"}' } },
+  { command: 'npx', env: { JIRA_USERNAME: 'your.email@company.com' } },
+])('%j holds a placeholder', async (entry) => {
+  expect((await paste(new Sandbox(), entry, 'x')).error.message).toContain('has a placeholder');
+});
+
+test('a limit on tools goes to the agent whose key it is', async () => {
+  const box = new Sandbox({ programs: ['claude', 'gemini'] });
+  await paste(box, { mcpServers: { x: { url, excludeTools: ['wipe'] } } }, '--agents', 'claude,gemini');
+  expect(locked(box).x.extras).toEqual({ gemini: { excludeTools: ['wipe'] } });
 });

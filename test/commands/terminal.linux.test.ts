@@ -112,3 +112,16 @@ test.each([
   expect(terminal.raw).toContain('+ url = ');
   expect(terminal.raw.includes('\x1b[')).toBe(coloured);
 });
+
+test("a snippet's server is chosen, and each placeholder is asked for", async () => {
+  const box = new Sandbox();
+  const files = { command: 'run', args: ['/path/to/one', '/path/to/two'], env: { API_KEY: '<key>' } };
+  box.write('snippet.json', { mcpServers: { other: { url: DOCS_URL }, files } });
+  const terminal = onTerminal(box, 'mcp add --from-json snippet.json --yes');
+  await terminal.answer(/Add which\?.*files/s, DOWN + ENTER);
+  await terminal.answer(/In place of \/path\/to\/one/, `/srv${ENTER}`);
+  await terminal.answer(/In place of \/path\/to\/two/, `-${ENTER}`);
+  await terminal.answer(/Another one/, ENTER);
+  expect(await terminal.ended).toBe(0);
+  expect(entries(box, LOCK).files).toMatchObject({ args: ['/srv'], env: { API_KEY: '${API_KEY}' } });
+});

@@ -24,7 +24,7 @@ export class Add extends BaseCommand {
     },
     {
       description: 'Add one that takes a token from the environment',
-      command: "agents-pack mcp add api https://example.com/api --header 'Authorization: Bearer ${TOKEN}' --yes",
+      command: "agents-pack mcp add api https://example.com/api -H 'X-Key: ${KEY}' --yes",
     },
     {
       description: 'Save a command, to be reviewed before it runs',
@@ -32,7 +32,7 @@ export class Add extends BaseCommand {
     },
     {
       description: "Preview a vendor's snippet, given as a file, as - or as itself",
-      command: `agents-pack mcp add --from-json '{"wiki": {"url": "https://example.com/wiki"}}' --dry-run`,
+      command: 'agents-pack mcp add --from-json snippet.json --dry-run',
     },
   ];
   static override args = { name: optionalNameArg };

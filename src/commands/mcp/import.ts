@@ -35,12 +35,12 @@ export class Import extends BaseCommand {
       flags,
     } = await this.parse(Import);
     checkNameOrAll(name, flags.all);
-    const { scope, from, as, guard, env, header: headers, plain } = flags;
+    const { scope, from, as, guard: toKeyring, env, header: headers, plain } = flags;
     const asked = {
       scope,
       from,
       as,
-      guard,
+      toKeyring,
       env,
       headers,
       plain,

@@ -29,7 +29,7 @@ export function auditEntries(ws: Workspace, report: Report, site: Site, managed:
     const state = server && inspect(ws, site, name).state;
     const ours = state === 'clean' || state === 'outdated';
     const definition = readEntry(ws, report, site, name);
-    auditSecrets(ws, report, place, entry, definition && !ours ? 'import' : 'by-hand', server?.plain);
+    auditSecrets(ws, report, place, definition ?? entry, definition && !ours ? 'import' : 'by-hand', server?.plain);
     if (!definition) return [];
 
     const waiting = scope === 'project' && provider.awaitsTrust?.(ws.host, scope, ws.project, ws.peek, name);
@@ -93,8 +93,10 @@ function readEntry(ws: Workspace, report: Report, site: Site, name: string): Def
 
 /** Another agent's spelling of a variable arrives as it is written. In an argument, a shell may be meant to expand it. */
 function auditSpelling(report: Report, { name, site, definition }: Reading): void {
+  const hasShell =
+    definition.transport === 'stdio' && definition.args.some((arg) => /^(?:-\w*c|\/c|-Command)$/i.test(arg));
   mapTexts(definition, (text, field, key) => {
-    if (field === 'args' || !/\$\$\{\w+\}|\{env:\w+\}/.test(text)) return text;
+    if ((field === 'args' && hasShell) || !/\$\$\{\w+\}|\{env:\w+\}/.test(text)) return text;
     report.add(
       'unexpanded-reference',
       placeOf(site, name),

@@ -51,6 +51,31 @@ export function auditUnreadFiles(ws: Workspace, report: Report, site: Site): voi
   }
 }
 
+/** Servers that the agent may load, but that are not ours to judge from here. A secret is one wherever it stands. */
+export function auditElsewhere(ws: Workspace, report: Report, site: Site): void {
+  const { provider, file } = site;
+  if (site.scope !== 'user' || file instanceof Failure) return;
+  const auditOnlySecrets = (path: string, entries: readonly LooseEntry[], why: string): void => {
+    for (const { name, entry } of entries) {
+      auditSecrets(ws, report, { ...placeOf(site, name), path }, entry, 'by-hand');
+      report.skip(`Other servers in ${path}, but for their secrets`, why);
+    }
+  };
+  for (const other of provider.pitfalls?.otherFiles?.(ws.host) ?? []) {
+    if (attempt(() => ws.draft.realPath(other)) === site.realPath) continue;
+    auditOnlySecrets(
+      other,
+      containedEntries(ws.host, ws.peek(other, 'jsonc', [])),
+      `agents-pack manages ${site.path}.`,
+    );
+  }
+  const root = provider.pitfalls?.otherContainers && attempt(() => file.get([]));
+  const inProjects = provider.pitfalls
+    ?.otherContainers?.(root, ws.project)
+    .flatMap((container) => entriesAt(root, container));
+  auditOnlySecrets(site.path, inProjects ?? [], 'They belong to other projects. Run doctor in each.');
+}
+
 function reportStray(
   ws: Workspace,
   report: Report,

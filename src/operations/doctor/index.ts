@@ -9,7 +9,7 @@ import { parseAgents } from '../targets.js';
 import type { Workspace } from '../workspace.js';
 import { auditDefinition } from './definitions.js';
 import { auditEntries } from './entries.js';
-import { auditFile, auditUnreadFiles } from './files.js';
+import { auditElsewhere, auditFile, auditUnreadFiles } from './files.js';
 import { auditDifferences, auditHiding } from './names.js';
 import { Report } from './report.js';
 import { auditSecrets } from './secrets.js';
@@ -42,6 +42,7 @@ function auditScope(ws: Workspace, report: Report, scope: Scope, ids: readonly P
   const readings = distinct.flatMap((site) => {
     auditFile(ws, report, site);
     auditUnreadFiles(ws, report, site);
+    auditElsewhere(ws, report, site);
     return auditEntries(ws, report, site, managed);
   });
   auditDifferences(report, readings);

@@ -24,7 +24,7 @@ export function auditDifferences(report: Report, readings: readonly Reading[]): 
       'different-definitions',
       { server: name, scope },
       `${name} is not the same in ${provider.title} as in ${titles} (${inWords([...new Set(differing.flatMap(fieldsOf))])}).`,
-      `Rename one, or choose whose definition counts, as in: ${commandFor('import', { name, scope }, '--from', provider.id)}`,
+      `Rename one, or overwrite the others with one of them, as in: ${commandFor('import', { name, scope }, '--from', provider.id, '--agents', differing.map(({ site }) => site.provider.id).join())}`,
     );
   }
 }

@@ -1,5 +1,5 @@
 import type { DoctorResult, Finding } from '../../model/results.js';
-import { redactText } from '../../model/secrets.js';
+import { redactText, redactTokens } from '../../model/secrets.js';
 import type { Site } from '../workspace.js';
 
 /** Every check, and how bad its finding is. */
@@ -41,7 +41,7 @@ export class Report {
     if (this.#findings.has(key)) return;
     const server = place.server && redactText(place.server);
     const hide = (text: string): string =>
-      place.server && server ? text.replaceAll(place.server, () => server) : text;
+      redactTokens(place.server && server ? text.replaceAll(place.server, () => server) : text);
     this.#findings.set(key, {
       check,
       severity: CHECKS[check],

@@ -1,4 +1,5 @@
 // Literal secrets, named by their keys, and who else can read the files that hold them.
+import { holdsPlaceholder } from '../../model/placeholders.js';
 import { variableReference } from '../../model/references.js';
 import { variableFor } from '../../model/rules.js';
 import { describeSecret, findSecrets } from '../../model/secrets.js';
@@ -20,7 +21,7 @@ export function auditSecrets(
   remedy: 'import' | 'lock' | 'by-hand',
   plain: readonly string[] = [],
 ): void {
-  const secrets = findSecrets(value, plain);
+  const secrets = findSecrets(value, plain).filter((secret) => !holdsPlaceholder(secret.value));
   const [first] = secrets;
   if (!first) return;
   const { server: name = '', scope = 'user', provider = '' } = place;
@@ -28,10 +29,17 @@ export function auditSecrets(
   const fixes = {
     import: `Move it to the OS keyring: ${commandFor('import', { name, scope }, '--from', provider, '--guard')}`,
     lock: `Set ${variable} to it, write ${variableReference(variable)} in its place, then run: ${commandFor('sync', { name, scope })}`,
-    'by-hand': `Set ${variable} to it, and refer to that variable in its place.`,
+    'by-hand': `Take it out by hand. Where the agent expands references, set ${variable} to it and refer to that.`,
   };
+  const movable =
+    remedy !== 'import' || secrets.every(({ keyPath, value }) => keyPath[0] !== 'extras' && !value.includes('${'));
   const where = inWords([...new Set(secrets.map(describeSecret))]);
-  report.add('literal-secret', place, `${name} has a literal secret in its ${where}.`, fixes[remedy]);
+  report.add(
+    'literal-secret',
+    place,
+    `${name} has a literal secret in its ${where}.`,
+    fixes[movable ? remedy : 'by-hand'],
+  );
   auditExposure(ws, report, { ...place, server: undefined });
 }
 

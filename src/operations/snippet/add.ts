@@ -34,7 +34,9 @@ export function addSnippet({ definition, others, readers, siblings }: Snippet, o
         }
       }
       if (leftOut.length > 0) {
-        plan.notes.add(`Left out of the snippet, since none of these agents is known to use it: ${quoted(leftOut)}.`);
+        plan.notes.add(
+          `Left out of the snippet, since it is unclear which of these agents it is meant for: ${quoted(leftOut)}.`,
+        );
       }
       add(
         { ...forEditor(definition, targets), extras: Object.keys(extras).length > 0 ? extras : undefined },
@@ -54,7 +56,9 @@ function forEditor(definition: Definition, targets: readonly ProviderId[]): Defi
 
 /** Where it is unclear whose key this is, it goes only to those known to have it. */
 function takersOf(key: string, able: readonly ProviderId[], isClear: boolean): ProviderId[] {
-  return able.filter((id) => isClear || PROVIDERS[id].directExtras.includes(key));
+  return able.filter(
+    (id) => isClear || PROVIDERS[id].directExtras.includes(key) || PROVIDERS[id].toolExtras?.includes(key),
+  );
 }
 
 /** A flag such as `--client-id` wins over the snippet, key by key. */
