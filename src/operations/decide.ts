@@ -1,20 +1,18 @@
 // What an intent means at each site, and every reason why it cannot be done. Changes nothing.
-import { renderEntry } from '../documents/document.js';
-import { inProviderOrder, type ProviderId } from '../model/definition.js';
+import { inProviderOrder, type ProviderId, type Server } from '../model/definition.js';
 import { attempt, Failure } from '../model/errors.js';
 import { needsGuard } from '../model/references.js';
 import { remember } from '../model/remember.js';
 import type { Action } from '../model/results.js';
 import { checkServer, usage } from '../model/rules.js';
-import { commandFor } from '../model/steps.js';
-import { inWords } from '../model/text.js';
 import { PROVIDERS } from '../providers/index.js';
 import { hasConsent } from '../state/trust.js';
 import { whyReadOnly } from '../system/writing.js';
 import { means, type Rendered, render, targetsAt } from './entries.js';
-import { differingFields, type Inspection, inspect, sitesToInspect } from './inspect.js';
+import { type Inspection, inspect, sitesToInspect } from './inspect.js';
 import type { Intent } from './intent.js';
 import { ownershipConflict } from './lookup.js';
+import { drift, noSuchScope, readOnly } from './refusals.js';
 import { consentRequired } from './standing.js';
 import { unavailable } from './targets.js';
 import type { Site, Workspace } from './workspace.js';
@@ -36,8 +34,9 @@ export const edits = (decision: Decision): boolean => writes(decision) || decisi
 export function decide(ws: Workspace, intent: Intent): { decisions: Decision[]; problems: Failure[] } {
   const { name, scope, server } = intent;
   const store = ws.store(scope);
+  const known = store.lock.get(name);
   const invalid = server && attempt(() => checkIntended(intent, server));
-  const ids = inProviderOrder([...(store.lock.get(name)?.targets ?? []), ...(server?.targets ?? [])]);
+  const ids = inProviderOrder([...(known?.targets ?? []), ...(server?.targets ?? [])]);
   const outcomes = sitesToInspect(ws, intent, ids).map((site) =>
     attempt(() => decideAt(ws, intent, inspect(ws, site, name))),
   );
@@ -50,18 +49,17 @@ export function decide(ws: Workspace, intent: Intent): { decisions: Decision[]; 
   const unconsented =
     server && scope === 'project' && written.length > 0 && !intent.authored && !hasConsent(store, name, server);
   // Where `--agents` replaces the targets, leaving a recorded one out would take the server from it.
-  const known = store.lock.get(name);
   const dropsTargets = known !== server && absent.some((id) => known?.targets.includes(id));
   const problems = [
     ...(unconsented ? [consentRequired({ ...intent, ...intent.source }, intent.source?.provider)] : []),
-    ...(server?.targets ?? []).flatMap((id) => (ws.site(id, scope) ? [] : [noSuchScope(id, intent)])),
+    ...(server?.targets ?? []).flatMap((id) => (ws.site(id, scope) ? [] : [noSuchScope(id, scope)])),
     ...outcomes.filter((each) => each instanceof Failure),
     ...(absent.length > 0 ? [unavailable(ws, absent, server?.targets ?? [], dropsTargets)] : []),
   ];
   return { decisions, problems };
 }
 
-function checkIntended({ name }: Intent, server: NonNullable<Intent['server']>): void {
+function checkIntended({ name }: Intent, server: Server): void {
   checkServer(name, server);
   if (server.route === 'direct' && needsGuard(server.definition)) {
     throw usage(
@@ -107,7 +105,7 @@ function decideAt(ws: Workspace, intent: Intent, found: Inspection): Decision {
   if (state === 'drifted' && !intent.force && !among(intent.adopt)) throw drift(intent, found);
   decision.action = decision.wanted ? (actual === undefined ? 'add' : 'update') : 'remove';
   const cause = readOnlyCause(site);
-  if (cause) throw readOnly(name, decision, cause, site.file.options.format);
+  if (cause) throw readOnly(site, site.file.options.format, cause, name, decision.wanted?.entry);
   return decision;
 }
 
@@ -127,46 +125,4 @@ function checkName(name: string, ids: readonly ProviderId[]): void {
         'Choose another name; import takes one with --as.',
       );
   }
-}
-
-function noSuchScope(id: ProviderId, { scope }: Intent): Failure {
-  return new Failure(
-    'UNSUPPORTED',
-    `${PROVIDERS[id].title} has no ${scope} scope here.`,
-    `Leave ${id} out of --agents, or choose another --scope.`,
-  );
-}
-
-function drift(intent: Intent, found: Inspection): Failure {
-  const fields = differingFields(found);
-  const { id } = found.site.provider;
-  const ours = intent.forget
-    ? `Remove it anyway: ${commandFor('remove', intent, '--force')}`
-    : `Restore ours: ${commandFor('sync', intent, '--force', ...(intent.adopt ? ['--agents', id] : []))}`;
-  return new Failure(
-    'DRIFT',
-    `${intent.name} in ${found.site.path} was changed by something else${fields.length > 0 ? ` (${inWords(fields)})` : ''}.`,
-    [
-      ...(intent.forget ? [`Restore ours: ${commandFor('sync', intent, '--force')}`] : []),
-      ours,
-      `Keep theirs: ${commandFor('import', intent, '--from', id)}`,
-    ].join('\n'),
-  );
-}
-
-function readOnly(
-  name: string,
-  { found: { site }, wanted }: Decision,
-  cause: string,
-  format: Parameters<typeof renderEntry>[0],
-): Failure {
-  const linked = site.realPath === site.path ? '' : ` (a link to ${site.realPath})`;
-  const byHand = wanted
-    ? `put this under ${site.container.at(-1)} by hand, wherever that file comes from:\n${renderEntry(format, [...site.container, name], wanted.entry).trimEnd()}`
-    : `take ${name} out by hand, wherever that file comes from.`;
-  return new Failure(
-    'READ_ONLY',
-    `Cannot write ${site.path}${linked}: ${cause}.`,
-    `Make it writable; or leave ${site.provider.id} out of --agents and ${byHand}`,
-  );
 }

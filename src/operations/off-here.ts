@@ -1,3 +1,4 @@
+import type { ProviderId } from '../model/definition.js';
 import { Failure } from '../model/errors.js';
 import type { Json } from '../model/json.js';
 import { commandFor } from '../model/steps.js';
@@ -34,7 +35,7 @@ export function planOffHere(
   plan: Plan,
   name: string,
   off: boolean,
-  targets?: Parameters<Workspace['sites']>[1],
+  targets?: readonly ProviderId[],
 ): void {
   const { ledger } = ws.store('local');
   if ((ledger.get(name).offHere ?? false) !== off) {

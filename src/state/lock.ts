@@ -114,6 +114,10 @@ export class Lock {
     return this.#file.path;
   }
 
+  get exists(): boolean {
+    return this.#file.bytes !== undefined;
+  }
+
   names(): string[] {
     return [...this.#servers.keys()];
   }

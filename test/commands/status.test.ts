@@ -111,6 +111,14 @@ test.each(['sync', 'remove docs'])('moving CODEX_HOME orphans no entry after %s'
 describe('the lock', () => {
   const docs = { url: DOCS_URL, targets: ['claude', 'codex', 'cursor'], addedAt: '2027-01-02T12:00:00.000Z' };
 
+  test('that is gone is not taken to have dropped every server', async () => {
+    const box = await withDocs();
+    fs.rmSync(box.path(LOCK));
+    await refused(box, 'mcp sync --yes', 'MALFORMED_STATE');
+    await box.ok('mcp sync --force --yes');
+    expect(entries(box, CLAUDE)).toEqual({});
+  });
+
   test('opens without receipts', async () => {
     const box = await withDocs();
     fs.rmSync(box.path('.agents-pack'), { recursive: true });
