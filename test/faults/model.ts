@@ -53,7 +53,7 @@ export class Model {
     const [entry, receipt] = [this.entries[name][agent], this.receipts[name][agent]];
     if (!entry && !target) return 'absent';
     if (!entry) return server?.enabled ? 'missing' : 'clean';
-    if (!target && !receipt) return 'unmanaged';
+    if (!receipt && !(target && server?.enabled)) return 'unmanaged';
     if (target && entry === server?.url) return server.enabled ? 'clean' : 'outdated';
     return entry === receipt ? 'outdated' : 'drifted';
   }
@@ -123,6 +123,8 @@ export class Model {
       delete receipts[agent];
       if (release.includes(agent)) continue;
       const wanted = next?.enabled && next.targets.includes(agent) ? next.url : undefined;
+      // An entry that appeared while our server was off is in the way only once ours is to be written.
+      if (state === 'unmanaged' && !wanted && this.lock[name]?.targets.includes(agent)) continue;
       if (state === 'unmanaged' || (state === 'drifted' && !force && entries[agent] !== wanted)) throw new Refused();
       if (wanted) entries[agent] = receipts[agent] = wanted;
       else delete entries[agent];

@@ -104,8 +104,8 @@ export class World {
     for (const from of this.#model.adoptable(name)) {
       commands.push([`import ${name} --from ${from} --yes`, (m) => m.import(name, from)]);
     }
-    // A test reads its server before it recovers anything.
-    if (!this.#unfinished) commands.push([`test ${name}`, (m) => m.managed(name)]);
+    // A test reads its server before it recovers anything, and the model does not follow consent to unmanaged ones.
+    if (!this.#unfinished && this.#model.lock[name]) commands.push([`test ${name}`, () => {}]);
     return pick(commands);
   }
 
