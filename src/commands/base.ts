@@ -25,8 +25,9 @@ export function targetsOf(flags: { agents?: string[]; 'allow-unavailable'?: bool
 
 /** For commands that take a name or `--all`. */
 export function checkNameOrAll(name: string | undefined, all = false): void {
-  if (all === (name !== undefined))
+  if (all === (name !== undefined)) {
     throw usage("Give either a server's name or --all.", 'See the examples with --help.');
+  }
 }
 
 export abstract class BaseCommand extends Command {

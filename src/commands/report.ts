@@ -51,8 +51,9 @@ function usageError(message: string, argv: readonly string[], commands: Commands
     const known = Object.keys({ ...commands[id]?.flags, ...commands[id]?.baseFlags }).map((name) => `--${name}`);
     return usage(`There is no flag ${quotedIfWord(flag)}.${didYouMean(flag, known)}`, hint);
   }
-  if (/^(?:Unexpected argument|command )/i.test(message))
+  if (/^(?:Unexpected argument|command )/i.test(message)) {
     return usage('There are more arguments than this command takes.', hint);
+  }
   const tidied = message
     .replace(/\s*See more help with --help|\n\nNote: .*|The following errors? occurred:\s*/gs, '')
     .replace(/^Expected (--[\w-]+)=.* to be one of/s, 'Expected $1 to be one of')

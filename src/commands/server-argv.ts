@@ -62,8 +62,9 @@ export function splitArgv(argv: readonly string[], flags: FlagTable): ServerArgv
 
 function bareInput([first, ...more]: readonly string[], wordByWord: boolean): DefinitionInput {
   if (first === undefined) return {};
-  if (isUrl(first) && more.length > 0)
+  if (isUrl(first) && more.length > 0) {
     throw usage('There are more words after the URL.', "Give a header as --header 'Name: value', in quotes.");
+  }
   return isUrl(first) || (more.length === 0 && !wordByWord) ? inputFromText(first) : { command: first, args: more };
 }
 

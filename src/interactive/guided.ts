@@ -48,8 +48,9 @@ export async function guide(terminal: Terminal, options: EnableOptions): Promise
   if (lackToEnable(store, name, server) === 'consent') await giveConsent(terminal, subject);
   await giveSecrets(terminal, subject);
   const current = findToRead(new Workspace(terminal.host), subject);
-  if (lackToEnable(current.store, name, current.server) || options.tools || options.readOnly)
+  if (lackToEnable(current.store, name, current.server) || options.tools || options.readOnly) {
     return reviewTools(terminal, { ...options, scope });
+  }
   await runChange(terminal, (adjustment) => enable({ ...options, ...adjustment }));
 }
 

@@ -4,7 +4,7 @@ import { checkKeyring } from '../system/keyring.js';
 import { askHidden } from './prompts.js';
 import type { Terminal } from './terminal.js';
 
-export function readInput(): Promise<string> {
+function readInput(): Promise<string> {
   return process.getBuiltinModule('node:stream/consumers').text(process.stdin);
 }
 

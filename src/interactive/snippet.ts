@@ -70,8 +70,9 @@ export async function completeSnippet(
 
 async function readSource(terminal: Terminal, source: string): Promise<Buffer> {
   if (/^\s*[{"]/.test(source)) return Buffer.from(source);
-  if (source === '-' && !terminal.canAsk)
+  if (source === '-' && !terminal.canAsk) {
     return process.getBuiltinModule('node:stream/consumers').buffer(process.stdin);
+  }
   if (source === '-') terminal.say('Paste the snippet, then press Ctrl-D on a new line.');
   try {
     // Past Node's stream, which would stay ended for the prompts that follow.

@@ -11,7 +11,7 @@ export interface Catalogue {
 }
 
 /** `legacy` opens with `initialize`; `modern` is revision 2026-07-28, which has no sessions. */
-export const ERAS = ['legacy', 'modern'] as const;
+const ERAS = ['legacy', 'modern'] as const;
 export type Era = (typeof ERAS)[number];
 
 /** All that the guard needs to answer an agent while the server is stopped. */

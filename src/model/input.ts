@@ -47,11 +47,12 @@ export function splitCommand(line: string): string[] {
 /** A URL or a command line, given as one text. */
 export function inputFromText(text: string): DefinitionInput {
   if (isUrl(text)) return { url: text };
-  if (/^\s*\{/.test(text))
+  if (/^\s*\{/.test(text)) {
     throw usage(
       'That is JSON, not a URL or a command.',
       'Only "add --from-json" takes a snippet. Otherwise give --url, or --command and --arg.',
     );
+  }
   if (/^(?:localhost|[\w-]+(?:\.[\w-]+)+)(?::\d+|\/)\S*$/.test(text)) {
     throw usage('That looks like a URL without its scheme.', 'Start it with https://, or with ./ if it is a program.');
   }

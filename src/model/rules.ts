@@ -30,11 +30,12 @@ export function checkServer(
   const [secret] = findSecrets(definition, plain);
   if (!secret) return;
   const unbraced = /^\$([A-Z_][A-Z0-9_]*)$/.exec(secret.value)?.[1];
-  if (unbraced)
+  if (unbraced) {
     throw usage(
       `A reference in the ${describeSecret(secret)} of ${name} lacks its braces.`,
       `Write ${variableReference(unbraced)}.`,
     );
+  }
   const reference = variableReference(variableFor(name, secret));
   throw new Failure(
     'USAGE',

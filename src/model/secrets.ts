@@ -86,8 +86,9 @@ function mapStrings<T>(value: T, change: (text: string, keyPath: KeyPath, key?: 
         visit(each, [...keyPath, String(index)], String(each).startsWith('--') ? undefined : flagBefore(index)),
       );
     }
-    if (!isRecord(item))
+    if (!isRecord(item)) {
       return key && typeof item === 'number' && namesSecret(key) ? visit(`${item}`, keyPath, key) : item;
+    }
     // Codex's table from a header's name to a variable's name holds no values.
     return key === 'env_http_headers' ? item : mapValues(item, (each, name) => visit(each, [...keyPath, name], name));
   };

@@ -48,8 +48,9 @@ export function adoptionOf(
 ): Adoption {
   const chosen = sources.filter(({ site }) => !from || site.provider.id === from).map((source) => readable(source));
   const [first] = chosen;
-  if (first && chosen.some(({ definition }) => isGuardDefinition(definition)))
+  if (first && chosen.some(({ definition }) => isGuardDefinition(definition))) {
     return guardAdoption(ws, subject, first, known, sources);
+  }
 
   const candidates = from || !known ? chosen.flatMap((source) => readings(source, known)) : [known.definition];
   const core = candidates.find((candidate) => chosen.every((source) => agrees(candidate, source)));

@@ -37,10 +37,11 @@ export function advise(
   if (written.length === 0 && !(lockChanged && intent.authored)) return;
 
   const unset = unsetVariables(server.definition, ws.host.env);
-  if (unset.length > 0)
+  if (unset.length > 0) {
     plan.notes.add(
       `${inWords(unset)} ${unset.length > 1 ? 'are' : 'is'} not set here. ${name} needs that wherever the agent starts.`,
     );
+  }
   if (intent.authored) noteDefinition(ws.host, plan, name, server);
   for (const id of written) noteProvider(ws, plan, intent, id);
   if (lockChanged) noteExtras(plan, name, server, decisions);
@@ -48,19 +49,20 @@ export function advise(
     ({ action, found, wanted }) =>
       action === 'add' || (action === 'update' && urlOf(found.actual) !== urlOf(wanted?.entry)),
   );
-  if (mayNeedLogin(server))
+  if (mayNeedLogin(server)) {
     adviseLogin(
       ws.host,
       plan,
       name,
       fresh.flatMap(({ providers }) => providers),
     );
+  }
 }
 
 const urlOf = (entry: unknown): unknown => (entry as { url?: unknown } | undefined)?.url;
 
 /** A server that is sent a credential has no use for a login. */
-export function mayNeedLogin({ route, definition }: Server): boolean {
+function mayNeedLogin({ route, definition }: Server): boolean {
   return route === 'direct' && definition.transport !== 'stdio' && !Object.keys(definition.headers).some(namesSecret);
 }
 
@@ -79,10 +81,11 @@ export function loginStep(id: ProviderId, argv: string[]): Step {
 }
 
 function adviseLogin(host: Host, plan: Plan, name: string, ids: readonly ProviderId[]): void {
-  if (ids.length > 0)
+  if (ids.length > 0) {
     plan.notes.add(
       `As added, ${name} is not logged in. Each agent keeps a login of its own; "agents-pack mcp login" runs them in turn.`,
     );
+  }
   for (const id of ids) {
     const argv = loginCommand(host, id, name);
     if (argv) plan.next.push(loginStep(id, argv));
@@ -108,19 +111,21 @@ function noteDefinition(host: Host, plan: Plan, name: string, { definition, rout
 function noteExtras(plan: Plan, name: string, { definition }: Server, decisions: readonly Decision[]): void {
   const added = decisions.filter(({ action }) => action === 'add').flatMap(({ providers }) => providers);
   for (const [owner, extras] of Object.entries(definition.extras ?? {}) as [ProviderId, object][]) {
-    if (added.some((id) => id !== owner))
+    if (added.some((id) => id !== owner)) {
       plan.notes.add(
         `${name} has ${inWords(Object.keys(extras))} in ${PROVIDERS[owner].title} alone. Other agents run it without.`,
       );
+    }
   }
 }
 
 function noteLostSecrets(plan: Plan, { name, force }: Intent, decision: Decision): void {
   const [secret] = force && edits(decision) ? findSecrets(decision.found.actual) : [];
-  if (secret)
+  if (secret) {
     plan.notes.add(
       `This deletes the literal secret in the ${describeSecret(secret)} of ${name} in ${decision.found.site.path}. No copy is kept.`,
     );
+  }
 }
 
 function noteProvider(ws: Workspace, plan: Plan, { name, scope }: Subject, id: ProviderId): void {

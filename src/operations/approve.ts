@@ -29,8 +29,9 @@ export function approve(options: ApproveOptions): Change {
     command: `approve ${name ?? '--all'}`,
     plan(ws, plan) {
       if (origin === 'discovered') return approveDiscovered(ws, plan, options);
-      if (origin && options.scope && options.scope !== origin)
+      if (origin && options.scope && options.scope !== origin) {
         throw usage('--origin project means --scope project.', 'Leave one out.');
+      }
       const scope = origin ?? options.scope;
       if (
         name !== undefined &&

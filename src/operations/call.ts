@@ -42,8 +42,9 @@ export async function call(ws: Workspace, options: CallOptions): Promise<JsonObj
     const connection = await connect(resolved, { signal, era: approved.era });
     try {
       const found = await connection.record();
-      if (catalogueDigest(found.catalogue) !== catalogueDigest(approved.catalogue))
+      if (catalogueDigest(found.catalogue) !== catalogueDigest(approved.catalogue)) {
         throw await halt(ws.host, managed, managed.server, approved, found);
+      }
       return await within(1000 * (options.timeout ?? Infinity), connection.callTool(tool.name, options.args), () => {
         throw new Failure(
           'TIMED_OUT',

@@ -118,11 +118,12 @@ function readOnlyCause(site: Site): string | undefined {
 function checkName(name: string, ids: readonly ProviderId[]): void {
   for (const { title, refusesName } of ids.map((id) => PROVIDERS[id])) {
     const reason = refusesName?.(name);
-    if (reason)
+    if (reason) {
       throw new Failure(
         'UNSUPPORTED',
         `${title} cannot take the name ${name}: ${reason}.`,
         'Choose another name; import takes one with --as.',
       );
+    }
   }
 }

@@ -47,8 +47,9 @@ export function discover(ws: Workspace, options: { scope?: Scope; agents?: strin
 
 function describe({ name, site, entry, definition }: Source): Discovered {
   const origin = { name: redactText(name), scope: site.scope, provider: site.provider.id, path: site.path };
-  if (definition instanceof Failure)
+  if (definition instanceof Failure) {
     return { ...origin, secrets: findSecrets(entry).map(describeSecret), problem: definition.message };
+  }
   return {
     ...origin,
     definition: { ...redactForeign(definition) },

@@ -37,8 +37,9 @@ export function enable(options: EnableOptions): Change {
       }
       const targets = options.agents === undefined ? known.targets : parseAgents(ws, options.agents, scope);
       planIntents(ws, plan, [{ name, scope, server: { ...known, enabled: true, targets }, allowUnavailable }]);
-      if (isOffHere(ws, managed))
+      if (isOffHere(ws, managed)) {
         plan.notes.add(`${name} stays off in this project until: ${commandFor('enable', { name, scope: 'local' })}`);
+      }
       // Naming the digest is the confirmation.
       if (candidate) plan.needsConfirmation = false;
     },
@@ -71,8 +72,9 @@ function planApproval(plan: Plan, managed: Managed, typed: string, options: Enab
       "Name some with --tools, or all with --tools '*'. --read-only keeps those that the server marks so.",
     );
   }
-  if (limited && !asked)
+  if (limited && !asked) {
     plan.notes.add(`The approval stays limited as before. To approve every tool, add --tools '*'.`);
+  }
   if (limited && server.route === 'direct') {
     plan.notes.add(
       `${name} is direct, so this limits "call" alone. To limit agents too: ${commandFor('update', managed, '--guard')}`,

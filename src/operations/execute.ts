@@ -73,10 +73,11 @@ export async function applyChange(host: Host, change: Change, confirmed?: Change
     };
     const left = await apply(journal, turn, { command: change.command, files, secrets: plan.secrets, verify });
     plan.emptied?.forEach(removeFolderIfEmpty);
-    if (left > 0)
+    if (left > 0) {
       plan.notes.add(
         `The keyring could not be reached: delete ${counted(left, 'unused secret')} of "agents-pack" from it by hand.`,
       );
+    }
     return { ...(await describePlan(plan, false)), verified, recovered };
   }).catch((error: unknown) => {
     throw asFailure(error);

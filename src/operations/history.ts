@@ -46,8 +46,9 @@ export function undo(options: { scope?: Scope; skip?: boolean; allowUnavailable?
         `This ${options.skip ? 'forgets, and leaves in force,' : 'undoes'} "${last.command}" of ${last.at}.`,
       );
       if (options.skip) {
-        for (const { name, scope } of last.servers)
+        for (const { name, scope } of last.servers) {
           plan.records.push({ name, scope, kind: 'history', action: 'remove', detail: last.command });
+        }
         return;
       }
       for (const { name, offHere } of last.servers) {

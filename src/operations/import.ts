@@ -41,11 +41,12 @@ export function importOne(query: Query, options: ImportOptions): Change {
       // Importing twice is no error, and more --agents still copies it.
       const [managed] = managedNamed(ws, query);
       if (!managed) throw nothingToAdopt(ws, query, from);
-      if (options.as)
+      if (options.as) {
         throw usage(
           `${managed.name} is managed already, and --as is for unmanaged entries.`,
           'Add the server under its new name, and remove this one.',
         );
+      }
       const adoption = {
         definition: managed.server.definition,
         agreeing: [],
@@ -73,7 +74,7 @@ export function importAll(options: ImportOptions): Change {
         );
         // These are wrong for every server alike.
         if (failure?.code === 'UNAVAILABLE') throw failure;
-        if (failure)
+        if (failure) {
           plan.skipped.push({
             name: redactText(name),
             scope,
@@ -81,12 +82,14 @@ export function importAll(options: ImportOptions): Change {
             message: failure.message,
             hint: failure.hint,
           });
+        }
       }
       for (const { message } of malformedFiles(ws.sites(scope))) plan.notes.add(message);
       for (const other of options.scope ? [] : ws.scopes().filter((each) => each !== scope)) {
         const left = attempt(() => new Set(unmanagedIn(ws, other).map(({ name }) => name)).size);
-        if (typeof left === 'number' && left > 0)
+        if (typeof left === 'number' && left > 0) {
           plan.notes.add(`Left alone: ${counted(left, 'server')} at ${other} scope. Import with --scope ${other}.`);
+        }
       }
     },
   };
@@ -172,8 +175,9 @@ function intentFor(
 function checkImportedName(subject: Subject, name: string, taken: boolean): void {
   if (name !== subject.name) checkNewName(name);
   if (taken) throw new Failure('OWNERSHIP_CONFLICT', `${name} is already managed.`, 'Choose another name for --as.');
-  if (!STORED_NAME.test(name))
+  if (!STORED_NAME.test(name)) {
     throw usage('A lock cannot hold that name.', `Give it another: ${commandFor('import', subject, '--as', 'NAME')}`);
+  }
 }
 
 function wouldLoseSecret({ name, site }: Source): Failure {

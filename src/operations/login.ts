@@ -27,8 +27,9 @@ export async function login(ws: Workspace, options: LoginOptions): Promise<Login
   checkCanLogIn(managed);
   const asked = options.agents === undefined ? server.targets : parseAgents(ws, options.agents);
   const targets = server.targets.filter((id) => asked.includes(id));
-  if (targets.length === 0)
+  if (targets.length === 0) {
     throw new Failure('NOT_FOUND', `${name} is in none of those agents.`, `Use --agents ${server.targets.join()}.`);
+  }
   // Outside its own project, an agent could take a project's server of the same name for this one.
   const host = { ...ws.host, cwd: store.root ?? ws.host.home };
 
@@ -74,6 +75,7 @@ function checkCanLogIn(managed: Managed): void {
     );
   }
   if (!hasConsent(store, name, server)) throw consentRequired(managed);
-  if (!server.enabled)
+  if (!server.enabled) {
     throw new Failure('UNSUPPORTED', `${name} is off.`, `Turn it on first: ${commandFor('enable', managed)}`);
+  }
 }

@@ -47,7 +47,7 @@ export function isAmbiguous(ws: Workspace, { name, scope }: Subject): boolean {
   );
 }
 
-export function managedAt(ws: Workspace, { name, scope }: Subject): Managed | undefined {
+function managedAt(ws: Workspace, { name, scope }: Subject): Managed | undefined {
   const store = ws.store(scope);
   const server = store.lock.get(name);
   return server && { name, scope, ambiguous: isAmbiguous(ws, { name, scope }), store, server };

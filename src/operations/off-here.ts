@@ -54,12 +54,13 @@ export function planOffHere(
     if (!keyPath) continue;
     if (file instanceof Failure) throw file;
     const names = file.get(keyPath) ?? [];
-    if (!Array.isArray(names))
+    if (!Array.isArray(names)) {
       throw new Failure(
         'MALFORMED_STATE',
         `${keyPath.at(-1)} in ${path} is not a list.`,
         'Mend the file, then run the command again.',
       );
+    }
     if (names.includes(name) === off) continue;
     const after: Json[] = off ? [...names, name] : names.filter((each) => each !== name);
     file.set(keyPath, after);

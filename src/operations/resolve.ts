@@ -99,12 +99,13 @@ export async function launchOf(
   for (const id of inputsIn(definition)) {
     const kept = usableSecret(store, name, definition, id);
     const value = kept && (await readSecret(kept.account));
-    if (!value)
+    if (!value) {
       throw new Failure(
         'SECRET_REQUIRED',
         `${name} needs the secret ${id}.`,
         `Give it: ${commandFor('secret set', subject, id)}`,
       );
+    }
     inputs.set(id, value);
   }
 

@@ -22,8 +22,9 @@ export function serverState(ws: Workspace, subject: Subject, server: Server): Se
   if (!server.enabled || offEverywhere) return 'off';
   if (!guarded) return 'available';
   const store = ws.store(subject.scope);
-  if (lackOf(store, subject.name, server) || lacksSecretFile(ws.host, store, server.definition))
+  if (lackOf(store, subject.name, server) || lacksSecretFile(ws.host, store, server.definition)) {
     return 'needs-attention';
+  }
   return markersIn(store.activeFolder(subject.name)).some(({ alive }) => alive) ? 'active' : 'available';
 }
 
@@ -33,7 +34,7 @@ export function lackToEnable(store: Store, name: string, server: Server): Lack |
   return hasConsent(store, name, server) ? undefined : 'consent';
 }
 
-export function approveStep(subject: Subject, discoveredIn?: ProviderId): Step {
+function approveStep(subject: Subject, discoveredIn?: ProviderId): Step {
   const origin = discoveredIn ? ['--origin', 'discovered', '--from', discoveredIn] : [];
   return step(argvFor('approve', subject, ...origin), 'Read the definition, and consent to it on this machine', true);
 }
@@ -47,7 +48,7 @@ export function enableStep(subject: Subject, candidate: string): Step {
 }
 
 /** The steps from here to approved tools, as far as they can be spelt out yet. */
-export function trustSteps(store: Store, subject: Subject, server: Trusted, lack: Lack): Step[] {
+function trustSteps(store: Store, subject: Subject, server: Trusted, lack: Lack): Step[] {
   const secrets = missingSecrets(store, subject.name, server.definition);
   return [
     ...(lack === 'consent' ? [approveStep(subject)] : []),
@@ -73,8 +74,9 @@ export function remainingSteps(ws: Workspace, subject: Subject, server: Server):
     );
     return [...trustSteps(store, subject, server, lack), ...(lack === 'approval' ? [] : [guided])];
   }
-  if (lacksSecretFile(ws.host, store, server.definition))
+  if (lacksSecretFile(ws.host, store, server.definition)) {
     return [step(argvFor('test', subject), 'See which file lacks its secret', true)];
+  }
   const enable = step(argvFor('enable', subject), 'Write it into its agents', false);
   return [...(lack ? [approveStep(subject)] : []), ...(server.enabled ? [] : [enable])];
 }

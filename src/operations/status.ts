@@ -25,8 +25,9 @@ export interface StatusOptions {
 export function status(ws: Workspace, options: StatusOptions): StatusResult {
   const compared = attempt(() => compare(ws, options));
   const unfinished = findUnfinished(journalOf(ws.host));
-  if (!(compared instanceof Failure))
+  if (!(compared instanceof Failure)) {
     return { ...compared, unfinished, findings: compared.findings + (unfinished ? 1 : 0) };
+  }
   // A crash can tear a lock that is written in place. Recovery mends that, so a person must not be told to.
   if (unfinished && compared.code === 'MALFORMED_STATE') return { servers: [], malformed: [], unfinished, findings: 1 };
   throw compared;
@@ -52,7 +53,7 @@ function compare(ws: Workspace, options: StatusOptions): StatusResult {
 }
 
 /** The default three, and any other that is installed, is a target, or has something in its files. */
-export function providersInUse(ws: Workspace, scopes: readonly Scope[]): ProviderId[] {
+function providersInUse(ws: Workspace, scopes: readonly Scope[]): ProviderId[] {
   const used = new Set(DEFAULT_TARGETS);
   const seen = new Set<string>();
   for (const scope of scopes) {
@@ -86,7 +87,7 @@ export function rowOf(ws: Workspace, { name, scope }: Subject, ids: readonly Pro
   const providers = Object.fromEntries(cells);
   // A name that the lock has dropped is ours only for as long as an entry that we wrote remains.
   const managed = server !== undefined || cells.some(([, { state }]) => state === 'outdated' || state === 'drifted');
-  if (!server)
+  if (!server) {
     return {
       name: redactText(name),
       scope,
@@ -95,6 +96,7 @@ export function rowOf(ws: Workspace, { name, scope }: Subject, ids: readonly Pro
       providers,
       next: mendingSteps(subject, cells),
     };
+  }
 
   const { definition, route, targets, enabled } = server;
   const fromFiles = enabled ? 'available' : 'off';

@@ -22,10 +22,11 @@ export function sync(options: TargetOptions & { name?: string; scope?: Scope; fo
       });
       if (asked !== undefined && intents.length === 0) throw notManaged(ws, { name: asked, scope: options.scope });
       const failure = attempt(() => planIntents(ws, plan, intents));
-      if (failure)
+      if (failure) {
         throw failure.code === 'CONSENT_REQUIRED' && intents.some(({ scope }) => scope === 'user')
           ? withUserScopeHint(failure)
           : failure;
+      }
       if (!force) checkLocksExist(ws, plan);
     },
   };

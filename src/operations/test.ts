@@ -61,7 +61,7 @@ export async function testAll(ws: Workspace, scope: Scope | undefined, options: 
   await withSignals(async (signal) => {
     const queue = all.values();
     const work = async (): Promise<void> => {
-      for (const testable of queue)
+      for (const testable of queue) {
         outcomes.set(
           testable,
           await probe(ws, testable, options, signal).catch((error: unknown) =>
@@ -70,6 +70,7 @@ export async function testAll(ws: Workspace, scope: Scope | undefined, options: 
             }),
           ),
         );
+      }
     };
     await Promise.all(Array.from({ length: AT_ONCE }, work));
     if (signal.aborted) throw new Failure('CANCELLED', 'Interrupted.', 'Run the command again.');

@@ -25,8 +25,9 @@ export function planVerification(ws: Workspace, plan: Plan, subject: Subject): v
     if (!args) return notChecked('it has no command that checks one entry');
     if (!program) return notChecked('its program is not on PATH');
     if (scope === 'project' && !hasConsent(store, name, server)) return notChecked('the server has no consent here');
-    if (provider.awaitsTrust?.(ws.host, scope, ws.project, ws.peek, name))
+    if (provider.awaitsTrust?.(ws.host, scope, ws.project, ws.peek, name)) {
       return notChecked('it does not trust this folder yet');
+    }
 
     const options = { cwd: store.root ?? ws.host.home, timeoutMs: seconds * 1000, signal };
     const outcome = await runQuietly(ws.host, [program, ...args], options);

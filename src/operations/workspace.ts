@@ -141,8 +141,9 @@ export class Workspace {
       if (
         scope === 'project' ||
         (scope === 'local' && file !== this.site(provider.id, 'user')?.path && isInside(this.project?.root ?? '', file))
-      )
+      ) {
         this.checkInProject(file);
+      }
       const damage = this.draft.read(file)?.length === 0 && location.emptyIsDamage?.();
       if (damage) {
         throw new Failure(

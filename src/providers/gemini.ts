@@ -74,8 +74,9 @@ function inFolder(host: Host, file: string): string {
 }
 
 function awaitsTrust(host: Host, _scope: Scope, project: Project | undefined, peek: Peek): string | undefined {
-  if (peek(inFolder(host, 'settings.json'), 'jsonc', ['security', 'folderTrust', 'enabled']) === false)
+  if (peek(inFolder(host, 'settings.json'), 'jsonc', ['security', 'folderTrust', 'enabled']) === false) {
     return undefined;
+  }
   const rules = peek(inFolder(host, 'trustedFolders.json'), 'jsonc', []);
   const here = project?.root ?? host.cwd;
   const [closest] = Object.entries(isRecord(rules) ? rules : {})

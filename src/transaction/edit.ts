@@ -56,8 +56,9 @@ export function rebase(edit: FileEdit, current: Buffer | undefined): FileEdit {
   const planned = openDocument(path, edit.before, entries.format);
   const now = openDocument(path, current, entries.format);
   return inFile(path, () => {
-    if (!entries.edits.every(({ keyPath }) => same(planned.get(keyPath), now.get(keyPath))))
+    if (!entries.edits.every(({ keyPath }) => same(planned.get(keyPath), now.get(keyPath)))) {
       throw changedMeanwhile(path);
+    }
     return { ...edit, before: current, after: now.edit(entries.edits, entries) };
   });
 }

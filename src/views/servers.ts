@@ -26,11 +26,12 @@ import { remarks } from './status.js';
 import type { View } from './style.js';
 
 export const listView: View<{ servers: Summary[] }> = ({ servers }, style) => {
-  if (servers.length === 0)
+  if (servers.length === 0) {
     return [
       'No managed servers. Add one with "agents-pack mcp add", or see what your agents',
       'have with "agents-pack mcp discover".',
     ];
+  }
   const rows = servers.map((each) => [
     titled(each),
     KINDS[each.kind],

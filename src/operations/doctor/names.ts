@@ -43,8 +43,9 @@ export function auditHiding(ws: Workspace, report: Report, asked: readonly Scope
     for (const [index, wide] of sites.entries()) {
       for (const name of Object.keys(wide.entries)) {
         const narrow = sites.slice(0, index).find((site) => entryAt(site, name) !== undefined);
-        if (narrow && (asked.includes(narrow.scope) || asked.includes(wide.scope)))
+        if (narrow && (asked.includes(narrow.scope) || asked.includes(wide.scope))) {
           auditPair(ws, report, name, narrow, wide);
+        }
       }
     }
   }
