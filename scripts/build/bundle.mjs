@@ -44,6 +44,17 @@ const common = {
   logLevel: 'warning',
 };
 
+/** esbuild copies every export of one of Node's modules, for each file that imports it. Ours use just the default. */
+const sharedBuiltins = {
+  name: 'shared built-ins',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^node:(fs|os|path)$/ }, ({ path, importer }) =>
+      importer.endsWith('.ts') ? { path, namespace: 'shared' } : undefined,
+    );
+    onLoad({ filter: /./, namespace: 'shared' }, ({ path }) => ({ contents: `export default require('${path}')` }));
+  },
+};
+
 const sideFile = (name) => `${name.replace('@', '').replace('/', '-')}.js`;
 
 /** Gives the text of each file of dist/, the main one last, and the paths of all that went into them. */
@@ -58,7 +69,7 @@ export async function bundle() {
       });
     },
   };
-  const main = await build({ ...common, entryPoints: ['src/main.ts'], plugins: [setAside, trims()] });
+  const main = await build({ ...common, entryPoints: ['src/main.ts'], plugins: [setAside, sharedBuiltins, trims()] });
 
   const files = {};
   const inputs = Object.keys(main.metafile.inputs);

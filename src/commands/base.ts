@@ -1,5 +1,5 @@
 import { Command, Flags } from '@oclif/core';
-import { type Adjustment, type Mode, runChange } from '../interactive/confirm.js';
+import type { Adjustment, Mode } from '../interactive/confirm.js';
 import { Terminal } from '../interactive/terminal.js';
 import type { Problem } from '../model/results.js';
 import { usage } from '../model/rules.js';
@@ -39,7 +39,12 @@ export abstract class BaseCommand extends Command {
     return new Workspace(this.terminal.host);
   }
 
-  protected change(flags: Parameters<typeof modeOf>[0], change: (adjustment: Adjustment) => Change): Promise<void> {
+  protected async change(
+    flags: Parameters<typeof modeOf>[0],
+    change: (adjustment: Adjustment) => Change,
+  ): Promise<void> {
+    // Loaded here, so that a command that only reads never sets up the transaction.
+    const { runChange } = await import('../interactive/confirm.js');
     return runChange(this.terminal, change, modeOf(flags));
   }
 

@@ -45,6 +45,9 @@ const PATTERNS: readonly (readonly [name: string, pattern: RegExp])[] = [
   ['', /(?:^|\s)(?<key>--[\w-]+) +["']?(?<value>[^\s"'-][^\s"']*)/dg],
 ];
 
+/** Every pattern needs one of these. Compiling the patterns takes a millisecond, which a plain URL is spared. */
+const MAY_MATCH = /[@=\s]|:(?!\/\/)|\w{32}|\/services\//;
+
 /** `key` is the variable, header or flag that the whole text is the value of. */
 function findSpans(text: string, key = ''): Span[] {
   const label = key.replace(/^-+/, '');
@@ -53,7 +56,8 @@ function findSpans(text: string, key = ''): Span[] {
     const literal = isCredential(key, text.slice(start)) || text.search(TOKEN_SHAPE) >= 0;
     return literal ? [{ name: label, start, end: text.length }] : [];
   }
-  if (RANDOM_LOOKING.test(text) && !/id$/i.test(key)) return [{ name: label || 'token', start: 0, end: text.length }];
+  if (text.length >= 32 && RANDOM_LOOKING.test(text) && !/id$/i.test(key))
+    return [{ name: label || 'token', start: 0, end: text.length }];
   const spans: Span[] = [];
   const references = [...text.matchAll(ANY_REFERENCE)].filter(([source]) => !source.includes(':-'));
   const add = (span: Span): void => {
@@ -62,14 +66,14 @@ function findSpans(text: string, key = ''): Span[] {
     );
     if (!inReference && !spans.some(({ start, end }) => start < span.end && span.start < end)) spans.push(span);
   };
-  for (const [kind, pattern] of /[:= ]/.test(text) ? PATTERNS : []) {
+  for (const [kind, pattern] of MAY_MATCH.test(text) ? PATTERNS : []) {
     for (const { groups = {}, indices } of text.matchAll(pattern)) {
       const name = groups.key?.replace(/^-+/, '') ?? (label || kind);
       const [start = 0, end = 0] = indices?.groups?.value ?? [];
       if ((!groups.key || namesSecret(name)) && isCredential(name, groups.value ?? '')) add({ name, start, end });
     }
   }
-  for (const { index, 0: token } of text.length < 16 ? [] : text.matchAll(TOKEN_SHAPE)) {
+  for (const { index, 0: token } of /[\w-]{10}/.test(text) ? text.matchAll(TOKEN_SHAPE) : []) {
     // A token that was pasted where a variable's name belongs takes its reference with it.
     const braces = text.startsWith('${', index - 2) && text[index + token.length] === '}';
     add({ name: label || 'token', start: index - (braces ? 2 : 0), end: index + token.length + Number(braces) });

@@ -3,15 +3,14 @@ import { Failure, throwAll } from '../model/errors.js';
 import { same } from '../model/json.js';
 import type { ChangeResult, Verification } from '../model/results.js';
 import { counted } from '../model/text.js';
-import { machineFolder } from '../state/store.js';
-import { realPath } from '../system/files.js';
+import { journalOf } from '../state/store.js';
 import type { Host } from '../system/host.js';
 import { withSignals } from '../system/subprocess.js';
 import { removeFolderIfEmpty, whyReadOnly } from '../system/writing.js';
 import { apply, asFailure } from '../transaction/apply.js';
 import { Draft } from '../transaction/draft.js';
 import type { FileEdit } from '../transaction/edit.js';
-import { Journal } from '../transaction/journal.js';
+import type { Journal } from '../transaction/journal.js';
 import { withTurn } from '../transaction/locks.js';
 import { filesAfterRecovery, recover } from '../transaction/recover.js';
 import { type Change, describePlan, emptyPlan, type Plan } from './plan.js';
@@ -20,10 +19,6 @@ import { Workspace } from './workspace.js';
 export interface Preview {
   result: ChangeResult;
   needsConfirmation: boolean;
-}
-
-export function journalOf(host: Host): Journal {
-  return new Journal(realPath(machineFolder(host)), realPath(host.home));
 }
 
 function makePlan(host: Host, change: Change, draft = new Draft()): { plan: Plan; files: FileEdit[]; draft: Draft } {

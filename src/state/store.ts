@@ -4,8 +4,10 @@ import { type Recording, RecordingSchema } from '../model/catalogue.js';
 import type { Scope } from '../model/definition.js';
 import { digestBytes } from '../model/digest.js';
 import { remember } from '../model/remember.js';
+import { realPath } from '../system/files.js';
 import { folderFrom, type Host } from '../system/host.js';
 import type { Draft } from '../transaction/draft.js';
+import { Journal } from '../transaction/journal.js';
 import { Ledger } from './ledger.js';
 import { Lock } from './lock.js';
 import { readStored, storedText } from './stored.js';
@@ -20,6 +22,10 @@ export function stateFolder(host: Host): string {
 /** All that belongs to this machine, apart from the user's lock so that the lock can travel alone. */
 export function machineFolder(host: Host): string {
   return path.join(stateFolder(host), 'machine');
+}
+
+export function journalOf(host: Host): Journal {
+  return new Journal(realPath(machineFolder(host)), realPath(host.home));
 }
 
 /** A catalogue, and the digest of the definition that it came from. */

@@ -12,6 +12,7 @@ test.each([
   { args: [`app:${S}@tcp(db)/shop`] },
   { args: ['--header', `authorization:${S}`] },
   { url: `https://example.com/mcp?code=${S}` },
+  { url: `https://hooks.slack.com/services/${S}` },
   { env: { PGPASSWORD: S } },
   { env: { DATABASE_URL: `postgres://app:${S}@db/shop` } },
   { env: { CONNECTION: `Server=db;Password=${S};` } },

@@ -1,8 +1,8 @@
 import { PROVIDER_IDS, type ProviderId, type Scope } from '../../model/definition.js';
 import { attempt, Failure } from '../../model/errors.js';
 import type { DoctorResult } from '../../model/results.js';
+import { journalOf } from '../../state/store.js';
 import { findUnfinished } from '../../transaction/recover.js';
-import { journalOf } from '../execute.js';
 import { distinctSites } from '../inspect.js';
 import { allManaged, type Managed } from '../lookup.js';
 import { parseAgents } from '../targets.js';
