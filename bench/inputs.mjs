@@ -15,7 +15,7 @@ export function writeAgentFiles(sandbox, { claudeSize = 0, codexSize = 0 }) {
   sandbox.write('.cursor/mcp.json', { mcpServers: { notes: SERVER } });
 
   const codex = sandbox.write('.codex/config.toml', '# My settings\nmodel = "gpt-5"\n');
-  grow(codex, codexSize, (index) => `\n[projects."/work/project-${index}"]\ntrust_level = "trusted"\n`);
+  grow(codex, codexSize, (index) => `\n[projects."/srv/project-${index}"]\ntrust_level = "trusted"\n`);
   fs.appendFileSync(codex, `\n[mcp_servers.notes]\ncommand = "npx"\nargs = ${JSON.stringify(SERVER.args)}\n`);
 
   const settings = { numStartups: 12, projects: { first: projectOf(0) }, mcpServers: { notes: SERVER } };
@@ -23,7 +23,7 @@ export function writeAgentFiles(sandbox, { claudeSize = 0, codexSize = 0 }) {
   const claude = sandbox.write('.claude.json', head);
   grow(claude, claudeSize, (index) => {
     const project = JSON.stringify(projectOf(index), null, 2).replaceAll('\n', '\n    ');
-    return `\n    "/work/project-${index}": ${project},`;
+    return `\n    "/srv/project-${index}": ${project},`;
   });
   fs.appendFileSync(claude, `${tail}\n`);
 }

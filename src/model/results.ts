@@ -90,7 +90,7 @@ const row = v.object({
 });
 export type Row = v.InferOutput<typeof row>;
 
-const unfinished = v.object({ command: v.string(), startedAt: text, path: v.string() });
+const unfinished = v.object({ command: text, startedAt: text, path: v.string(), advice: v.string() });
 export type Unfinished = v.InferOutput<typeof unfinished>;
 
 const status = v.object({

@@ -124,6 +124,9 @@ function intentFor(
   if (!options.toKeyring && !same(definition, asked)) {
     plan.notes.add(`${name} now reads its secret from the environment. Set that wherever the agents start.`);
   }
+  if (options.toKeyring && !keepsGuard) {
+    plan.notes.add(`${name} offers no tools until you have reviewed it, and undo cannot take the guard away again.`);
+  }
   const copies = options.agents === undefined ? [] : parseAgents(ws, options.agents, scope);
   if (
     found.transport === 'stdio' &&

@@ -145,7 +145,9 @@ function planLedger(ws: Workspace, plan: Plan, intent: Intent, decisions: readon
   const { name, scope, server } = intent;
   const store = ws.store(scope);
   const receipts = decisions.flatMap(receiptFor);
-  if (!same(receipts, store.ledger.get(name).receipts ?? [])) store.ledger.update(name, { receipts });
+  // A new lock must not inherit the receipts of one that is gone.
+  if (!store.lock.exists || !same(receipts, store.ledger.get(name).receipts ?? []))
+    store.ledger.update(name, { receipts });
 
   // Confirming a plan that writes a direct server is consent to it. Only a command's record adds anything at user scope.
   const consents =

@@ -1,11 +1,11 @@
 import type { Scope } from '../model/definition.js';
-import { attempt, Failure } from '../model/errors.js';
+import { attempt } from '../model/errors.js';
 import type { Intent } from './intent.js';
 import { notManaged } from './lookup.js';
-import type { Change, Plan } from './plan.js';
+import type { Change } from './plan.js';
 import { planIntents } from './planner.js';
 import { parseAgents, type TargetOptions } from './targets.js';
-import { type Workspace, withUserScopeHint } from './workspace.js';
+import { withUserScopeHint } from './workspace.js';
 
 export function sync(options: TargetOptions & { name?: string; scope?: Scope; force?: boolean }): Change {
   const { name: asked, force, allowUnavailable } = options;
@@ -27,18 +27,6 @@ export function sync(options: TargetOptions & { name?: string; scope?: Scope; fo
           ? withUserScopeHint(failure)
           : failure;
       }
-      if (!force) checkLocksExist(ws, plan);
     },
   };
-}
-
-/** A lock that is gone, such as a link into dotfiles that are not mounted, has not dropped every server. */
-function checkLocksExist(ws: Workspace, plan: Plan): void {
-  const lock = plan.actions.map(({ scope }) => ws.store(scope).lock).find(({ exists }) => !exists);
-  if (!lock) return;
-  throw new Failure(
-    'MALFORMED_STATE',
-    `${lock.path} is gone, and its servers are still in the agents.`,
-    'Restore it. To take all those servers out of the agents instead, add --force.',
-  );
 }

@@ -48,6 +48,8 @@ export class Ledger {
     private readonly draft: Draft,
     readonly path: string,
     private readonly about: { home: string; root?: string },
+    /** A lock that is gone, as with dotfiles that are not mounted, has not dropped its servers: it owns none. */
+    hasLock: boolean,
   ) {
     const stored = readStored(draft, path, LedgerSchema, 'consent and secrets must then be given again');
     const here = (file: string): string => rehome(file, stored?.home ?? about.home, about.home);
@@ -58,7 +60,7 @@ export class Ledger {
         lockedAs: each.lockedAs && here(each.lockedAs),
       }));
       const consent = page.consent && { ...page.consent, folder: here(page.consent.folder) };
-      this.#pages.set(page.name, { ...page, receipts, consent });
+      this.#pages.set(page.name, { ...page, receipts: hasLock ? receipts : undefined, consent });
     }
   }
 

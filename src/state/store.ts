@@ -73,7 +73,12 @@ export class Store {
       scope
     ];
     this.lock = new Lock(draft, path.join(lockFolder, LOCK_NAME), scope !== 'project');
-    this.ledger = new Ledger(draft, path.join(this.#folder, 'ledger.json'), { home: draft.realPath(host.home), root });
+    this.ledger = new Ledger(
+      draft,
+      path.join(this.#folder, 'ledger.json'),
+      { home: draft.realPath(host.home), root },
+      this.lock.exists,
+    );
   }
 
   /** The names in the lock, and those that it has dropped while we still own their entries. */

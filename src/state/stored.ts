@@ -14,7 +14,11 @@ export function checkVersion(path: string, version: unknown): void {
       'Upgrade agents-pack.',
     );
   }
-  throw new Failure('MALFORMED_STATE', `${path} has no valid "schemaVersion".`, `Set "schemaVersion" to ${VERSION}.`);
+  throw new Failure(
+    'MALFORMED_STATE',
+    `${path} has no valid "schemaVersion".`,
+    `Restore it from a backup; or, if it is otherwise whole, set "schemaVersion" to ${VERSION}.`,
+  );
 }
 
 /** Reads one of this machine's own files. `loss` says what starting afresh would cost. */

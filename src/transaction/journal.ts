@@ -44,6 +44,8 @@ export class Journal {
   readonly folder: string;
   readonly #open: string;
   readonly #committed: string;
+  /** Marks snapshots that nothing relies on, before the record is written and after a reversal. */
+  readonly #idle: string;
 
   constructor(
     readonly machineFolder: string,
@@ -52,10 +54,11 @@ export class Journal {
     this.folder = path.join(machineFolder, 'operation');
     this.#open = path.join(this.folder, 'journal.json');
     this.#committed = path.join(this.folder, 'committed.json');
+    this.#idle = path.join(this.folder, 'idle');
   }
 
   isEmpty(): boolean {
-    return listFolder(this.folder).length === 0;
+    return this.#files().length === 0;
   }
 
   isCommitted(): boolean {
@@ -65,6 +68,8 @@ export class Journal {
   read(): Operation | undefined {
     const file = this.isCommitted() ? this.#committed : this.#open;
     const bytes = readBytes(file);
+    const orphaned = !bytes && !fs.existsSync(this.#idle) && this.#files().some((each) => each.endsWith('.snapshot'));
+    if (orphaned) throw this.damaged(file);
     if (!bytes) return undefined;
     let stored: unknown;
     try {
@@ -96,12 +101,14 @@ export class Journal {
     const tmpfileCreated = (file: string): void => fs.writeFileSync(file, text);
     const options = { mode: 0o600, chown: heirOf(this.#open), tmpfileCreated };
     onBehalfOf(this.#open, () => writeFileAtomic.sync(this.#open, text, options));
+    removeFile(this.#idle);
   }
 
   /** Keeps a copy of a file's bytes, and gives its path for the caller to sync. */
   snapshot(name: string, bytes: Buffer): string {
     const file = this.#snapshotPath(name);
     makeFoldersFor(file, true);
+    if (!fs.existsSync(this.#open) && !fs.existsSync(this.#idle)) createFile(this.#idle, '', true);
     // A copy that the journal already relies on must not be caught half written.
     if (!readBytes(file)?.equals(bytes)) {
       removeFile(file);
@@ -121,10 +128,11 @@ export class Journal {
     fs.renameSync(this.#open, this.#committed);
   }
 
-  /** The open record goes first: without its snapshots it would read as damaged. */
+  /** The marks go last: snapshots without one read as a journal that was lost. */
   discard(): void {
-    removeFile(this.#open);
-    for (const name of listFolder(this.folder)) removeFile(path.join(this.folder, name));
+    if (fs.existsSync(this.#open)) fs.renameSync(this.#open, this.#idle);
+    const marks = [this.#idle, this.#committed];
+    for (const file of [...this.#files().filter((each) => !marks.includes(each)), ...marks]) removeFile(file);
     removeFolderIfEmpty(this.folder);
   }
 
@@ -143,6 +151,14 @@ export class Journal {
     return isInside(stateFolder, file)
       ? rehome(file, stateFolder, path.dirname(this.machineFolder))
       : rehome(file, home, this.home);
+  }
+
+  /** Whatever else a person has put in the folder is theirs. */
+  #files(): string[] {
+    const names = listFolder(this.folder).filter((name) =>
+      /^(?:journal\.json(?:\.\d+)?|committed\.json|idle|\w+\.snapshot)$/.test(name),
+    );
+    return names.map((name) => path.join(this.folder, name));
   }
 
   #snapshotPath(name: string): string {

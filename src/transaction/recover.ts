@@ -15,8 +15,10 @@ import { foldersOf, MAX_TRIES, stage, stagedPath, swap, takeSnapshots } from './
 export function findUnfinished(journal: Journal): Unfinished | undefined {
   if (journal.isEmpty() || currentHolder(journal.machineFolder) || journal.isEmpty()) return undefined;
   const operation = attempt(() => journal.read());
-  const { command = 'an unknown command', startedAt } = operation instanceof Failure ? {} : (operation ?? {});
-  return { command, startedAt, path: journal.folder };
+  const path = journal.folder;
+  if (operation instanceof Failure) return { path, advice: `${operation.message} ${operation.hint}` };
+  const advice = 'The next change recovers it, such as: agents-pack mcp sync --yes';
+  return { command: operation?.command, startedAt: operation?.startedAt, path, advice };
 }
 
 /** The files as recovery would leave them, so that a preview shows what a real run would do. Changes nothing. */

@@ -47,7 +47,7 @@ export const statusView: View<StatusResult> = ({ servers, malformed, unfinished 
     [...servers.flatMap(remarks), ...malformed.map(({ message }) => message)].flatMap((line) => prose(line, style)),
     unfinished
       ? prose(
-          `An unfinished operation, "${unfinished.command}", was interrupted. The next change recovers it, for one: agents-pack mcp sync`,
+          `There is an unfinished operation${unfinished.command ? `, "${unfinished.command}"` : ''}. ${unfinished.advice}`,
           style,
         )
       : [],

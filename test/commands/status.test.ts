@@ -114,9 +114,9 @@ describe('the lock', () => {
   test('that is gone is not taken to have dropped every server', async () => {
     const box = await withDocs();
     fs.rmSync(box.path(LOCK));
-    await refused(box, 'mcp sync --yes', 'MALFORMED_STATE');
-    await box.ok('mcp sync --force --yes');
-    expect(entries(box, CLAUDE)).toEqual({});
+    for (const command of ['sync --yes', 'add tool --command run', 'sync --force --yes'])
+      await box.ok(`mcp ${command}`);
+    expect(await states(box, 'docs')).toEqual({ claude: 'unmanaged', codex: 'unmanaged', cursor: 'unmanaged' });
   });
 
   test('opens without receipts', async () => {

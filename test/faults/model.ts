@@ -1,4 +1,4 @@
-// What the design says that commands do, for direct remote servers. It shares no code with the product.
+// What commands should do, for direct remote servers. It shares no code with the product.
 export const AGENTS = ['claude', 'codex', 'cursor'] as const;
 export type Agent = (typeof AGENTS)[number];
 

@@ -145,3 +145,22 @@ test('a run from another home that shares the state folder recovers the files th
   await sandbox.ok(RECOVER, { env });
   expect(filesOf(sandbox)).toEqual(before);
 });
+
+test('snapshots whose journal is gone are kept, and status says what to do', async () => {
+  const sandbox = furnish(new Sandbox());
+  await crash(sandbox, add('docs'));
+  fs.rmSync(sandbox.path(JOURNAL));
+  const before = sandbox.tree(OPERATION);
+  expect((await sandbox.json(RECOVER)).error.code).toBe('RECOVERY_FAILED');
+  expect(sandbox.tree(OPERATION)).toEqual(before);
+  expect((await sandbox.ok('mcp status')).unfinished.advice).toContain('aside');
+});
+
+test("a person's own folder among the snapshots is left alone", async () => {
+  const sandbox = furnish(new Sandbox());
+  await crash(sandbox, add('docs'));
+  sandbox.write(`${OPERATION}/backup/copy`, 'mine');
+  await sandbox.ok(RECOVER);
+  expect(Object.keys(sandbox.tree(OPERATION))).toEqual(['backup/copy']);
+  await sandbox.ok('mcp status --check');
+});

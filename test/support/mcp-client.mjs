@@ -15,7 +15,7 @@ export async function openGuard(sandbox, name, { capabilities, answers, ...optio
   return client;
 }
 
-export function guardArguments(name) {
+function guardArguments(name) {
   return [cli, 'mcp', 'serve', name, '--scope', 'user'];
 }
 

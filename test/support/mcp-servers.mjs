@@ -76,7 +76,7 @@ export async function stateOf(sandbox, name) {
   return (await sandbox.json(['mcp', 'status', name])).servers[0].state;
 }
 
-export function isAlive(pid) {
+function isAlive(pid) {
   try {
     process.kill(pid, 0);
     // In a container nothing may be there to collect an orphan that has ended.

@@ -68,7 +68,7 @@ function auditJournal(ws: Workspace, report: Report): void {
   report.add(
     'unfinished-operation',
     { path: unfinished.path },
-    `"${unfinished.command}" was interrupted, so some files may be half changed.`,
-    'The next change recovers it: agents-pack mcp sync --yes',
+    `${unfinished.command ? `"${unfinished.command}"` : 'A change'} was interrupted, so some files may be half changed.`,
+    unfinished.advice,
   );
 }
