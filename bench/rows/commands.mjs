@@ -30,16 +30,17 @@ const TEXT_ONLY = [
   ['mcp add --help', () => /USAGE/],
 ];
 
-function rowOf([line, checkOf, arrange], flag = '') {
+function rowOf([line, checkOf, arrange], flag = '', claudeSize = 0) {
   const words = line
     .split(' ')
     .filter((word) => !/^(mcp|docs|new|notes|local|claude|https:.*|--(yes|url|from))$/.test(word));
   return {
-    name: `\`${words.join(' ')}${flag}\``,
+    name: `\`${words.join(' ')}${flag}\`${claudeSize ? `, ${claudeSize / 1e6} MB` : ''}`,
     against: '`node -e 0`',
-    target: 2.5,
+    // The target is for small files.
+    target: claudeSize ? undefined : 2.5,
     async prepare() {
-      const home = new Home();
+      const home = new Home({ claudeSize });
       await home.ok('mcp add docs https://example.com/mcp --yes');
       await arrange?.(home);
       return [home.timed(Home.ours(line + flag), checkOf(home)), home.timed(['-e', '0'], /^$/)];
@@ -54,4 +55,5 @@ export const commandRows = [
   rowOf(LOGIN, ' --json'),
   ...COMMANDS.flatMap((command) => [rowOf(command), rowOf(command, ' --json')]),
   ...TEXT_ONLY.map((command) => rowOf(command)),
+  ...COMMANDS.map((command) => rowOf(command, ' --json', 5e6)),
 ];
