@@ -4,7 +4,7 @@ import type { ChangeResult, TestResult } from '../model/results.js';
 import type { Subject } from '../model/steps.js';
 import { counted } from '../model/text.js';
 import { approve } from '../operations/approve.js';
-import { type EnableOptions, enable } from '../operations/enable.js';
+import { type EnableOptions, enable, isLimited } from '../operations/enable.js';
 import { findToChange, findToRead, type Query } from '../operations/lookup.js';
 import type { Change } from '../operations/plan.js';
 import { setSecrets } from '../operations/secret.js';
@@ -90,16 +90,15 @@ async function chooseLimit(
   tools: readonly Tool[],
   approval: Review['approval'],
 ): Promise<Limit | undefined> {
-  const isLimit = (limit: Limit | undefined): boolean => limit?.tools !== undefined || limit?.readOnly === true;
   const readOnly = tools.filter(isReadOnly).length;
   type Choice = readonly [Limit | 'some' | undefined, string];
   const free: (Choice | false)[] = [
-    isLimit(approval?.limit) && [{}, 'Approve the same part as before'],
+    isLimited(approval?.limit) && [{}, 'Approve the same part as before'],
     [{ tools: ['*'] }, `Approve all ${counted(tools.length, 'tool')}`],
     readOnly > 0 && readOnly < tools.length && [{ readOnly: true }, `Approve the ${readOnly} marked read-only`],
     tools.length > 1 && ['some', 'Choose tools'],
   ];
-  const choices: Choice[] = isLimit(options)
+  const choices: Choice[] = isLimited(options)
     ? [[{}, 'Approve the part that you named']]
     : free.filter((each) => each !== false);
   // A stray Enter must approve nothing.

@@ -46,6 +46,10 @@ export function enable(options: EnableOptions): Change {
   };
 }
 
+export function isLimited(limit: Limit | undefined): boolean {
+  return limit?.tools !== undefined || limit?.readOnly === true;
+}
+
 function planApproval(plan: Plan, managed: Managed, typed: string, options: EnableOptions): void {
   const { name, scope, store, server } = managed;
   if (!hasConsent(store, name, server)) throw consentRequired(managed);
@@ -65,7 +69,7 @@ function planApproval(plan: Plan, managed: Managed, typed: string, options: Enab
     .filter((tool) => (limit.tools?.includes(tool.name) ?? true) && (!limit.readOnly || isReadOnly(tool)))
     .map((tool) => tool.name)
     .sort();
-  const limited = limit.tools !== undefined || limit.readOnly === true;
+  const limited = isLimited(limit);
   if (limited && tools.length === 0) {
     throw usage(
       `The chosen part holds none of the tools of ${name}.`,

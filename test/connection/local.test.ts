@@ -2,9 +2,9 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { until } from '../support/mcp-client.mjs';
 import { addServer, commandFlags, Mock, tool } from '../support/mcp-servers.mjs';
+import { posixTest } from '../support/posix.js';
 import { cli, Sandbox } from '../support/sandbox.mjs';
 
-const posixTest = process.platform === 'win32' ? test.skip : test;
 const TOOLS = ['a', 'b', 'c', 'd', 'e'].map((name) => tool(name));
 const TOKEN = 'plum-kettle-41';
 

@@ -1,8 +1,7 @@
 import { openGuard, textOf, until } from '../support/mcp-client.mjs';
 import { guardServer, Mock, stateOf, tool } from '../support/mcp-servers.mjs';
+import { posixTest } from '../support/posix.js';
 import { Sandbox } from '../support/sandbox.mjs';
-
-const posixTest = process.platform === 'win32' ? test.skip : test;
 
 posixTest.each(['end of input', 'SIGINT', 'SIGTERM', 'SIGHUP', 'SIGKILL'])('no process outlives %s', async (ending) => {
   const sandbox = new Sandbox();
