@@ -8,6 +8,7 @@ import { pathToFileURL } from 'node:url';
 import { McpClient, textOf } from '../test/support/mcp-client.mjs';
 import { Mock } from '../test/support/mcp-servers.mjs';
 import { closeSandboxes, repository, Sandbox } from '../test/support/sandbox.mjs';
+import { checkEveryCommand } from './check-install/every-command.mjs';
 
 // `npm install --global` of a git URL cannot build the package, so that is packed first too. It takes the last commit.
 const SOURCES = { tarball: repository, git: `git+${pathToFileURL(repository)}` };
@@ -60,10 +61,13 @@ try {
   for (const name of asked.length > 0 ? asked : Object.keys(SOURCES)) {
     assert.ok(name in SOURCES, `Name ${Object.keys(SOURCES).join(' or ')}`);
     const sandbox = new Sandbox();
-    sandbox.env.PATH = install(SOURCES[name], sandbox.root) + path.delimiter + sandbox.env.PATH;
+    const bin = install(SOURCES[name], sandbox.root);
+    sandbox.env.PATH = bin + path.delimiter + sandbox.env.PATH;
     await checkMainJob(sandbox);
     await checkGuardedCall(sandbox);
     console.log(`Installed from ${name}: the main job and a guarded call work on Node ${process.versions.node}.`);
+    if (name === 'tarball')
+      console.log(`${await checkEveryCommand(bin)} runs in a pipe and a terminal ended as they should.`);
   }
 } finally {
   closeSandboxes();

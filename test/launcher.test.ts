@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { checkLoadable } from '../scripts/build/loadable.mjs';
 import { replaceOnce } from '../scripts/build/trims.mjs';
 import { repository, Sandbox } from './support/sandbox.mjs';
 
@@ -151,6 +152,13 @@ describe('the bundle', () => {
     const licences = fs.readFileSync(path.join(repository, 'dist/LICENSES.txt'), 'utf8');
     for (const name of ['@oclif/core', 'execa', 'signal-exit', 'smol-toml', 'ws'])
       expect(licences).toContain(`${name} `);
+  });
+
+  test('is not built when it needs a module that an installed package lacks', () => {
+    const needing = (...paths) => [{ outputs: { out: { imports: paths.map((path) => ({ path, external: true })) } } }];
+    checkLoadable(needing('node:fs', 'path', '@napi-rs/keyring', './diff.js'), ['diff.js']);
+    expect(() => checkLoadable(needing('cli-spinners'), [])).toThrow('cli-spinners');
+    expect(() => checkLoadable(needing('./diff.js'), ['ws.js'])).toThrow('./diff.js');
   });
 
   test('is not built when the target of a trim has moved', () => {

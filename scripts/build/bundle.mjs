@@ -1,6 +1,7 @@
 // One CommonJS file for our source and the libraries that most runs need, and a side file for each of the others.
 import { hash } from 'node:crypto';
 import { build } from 'esbuild';
+import { checkLoadable, INSTALLED } from './loadable.mjs';
 import { root } from './output.mjs';
 import { trims } from './trims.mjs';
 
@@ -17,10 +18,11 @@ const SIDE_PACKAGES = [
   'string-width',
   'widest-line',
   'wrap-ansi',
+  // oclif's, for features that we do not use. It may load them all the same, as it does its spinners in a terminal.
+  'cli-spinners',
+  'lilconfig',
+  'minimatch',
 ];
-
-/** oclif's, for what we never use: plugins, rc files, spinners, finding commands by pattern, TypeScript at run time. */
-const LEFT_OUT = ['cli-spinners', 'lilconfig', 'minimatch', 'tinyglobby', 'typescript', 'wsl-utils'];
 
 const common = {
   absWorkingDir: root,
@@ -32,8 +34,9 @@ const common = {
   format: 'cjs',
   // jsonc-parser's other build cannot be bundled.
   mainFields: ['module', 'main'],
-  // The keyring is native, and ws works without its two native helpers.
-  external: ['@napi-rs/keyring', 'bufferutil', 'utf-8-validate', ...LEFT_OUT],
+  external: INSTALLED,
+  // ws works without its two native helpers.
+  define: { 'process.env.WS_NO_BUFFER_UTIL': 'true', 'process.env.WS_NO_UTF_8_VALIDATE': 'true' },
   // `import()` would start Node's ES module loader. `require` is just as lazy.
   supported: { 'dynamic-import': false },
   // Every name is a string that V8 must load from the code cache.
@@ -72,14 +75,15 @@ export async function bundle() {
   const main = await build({ ...common, entryPoints: ['src/main.ts'], plugins: [setAside, sharedBuiltins, trims()] });
 
   const files = {};
-  const inputs = Object.keys(main.metafile.inputs);
+  const metafiles = [main.metafile];
   for (const [name, resolveDir] of sides) {
     const side = await build({ ...common, stdin: { contents: `module.exports = require('${name}')`, resolveDir } });
     files[sideFile(name)] = side.outputFiles[0].text;
-    inputs.push(...Object.keys(side.metafile.inputs));
+    metafiles.push(side.metafile);
   }
   files['main.js'] = forLauncher(main.outputFiles[0].text);
-  return { files, inputs };
+  checkLoadable(metafiles, Object.keys(files));
+  return { files, inputs: metafiles.flatMap(({ inputs }) => Object.keys(inputs)) };
 }
 
 /** Run as a script, the result gives the launcher a function to call. It is also an ordinary module, for oclif's tools. */

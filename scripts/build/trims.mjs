@@ -23,6 +23,8 @@ const TRIMS = {
   [`${OCLIF}config/plugin.js`]: [
     // The first localeCompare starts ICU, which takes 5 ms.
     ['a.id.localeCompare(b.id)', '(a.id < b.id ? -1 : 1)'],
+    // Our commands are listed, so it never searches for them. The library for that cannot be bundled.
+    [/await \(0, tinyglobby_1\.glob\).*;/, '[];'],
     // The commands are in this very bundle, which Node would load a second time.
     [
       /const filePath = .*\.target, this\);\s+const module = .*;/,
@@ -44,6 +46,11 @@ const TRIMS = {
     ["(await import('wsl-utils')).isWsl ? 'wsl' : (0, node_os_1.platform)()", 'process.platform'],
     // Without SHELL it starts PowerShell on Windows, and throws for a user who is not in /etc/passwd.
     [/process\.env\.SHELL \?\? .*;/, "process.env.SHELL || 'unknown';"],
+    ["await (await import('wsl-utils')).powerShellPath()", "'powershell.exe'"],
+  ],
+  [`${OCLIF}util/read-tsconfig.js`]: [
+    // We ship no TypeScript to compile at run time.
+    ["require('typescript')", 'undefined'],
   ],
   [`${OCLIF}help/util.js`]: [
     // Each line of help is compiled as a template, even with no tag in it.
