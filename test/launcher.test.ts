@@ -73,7 +73,7 @@ describe('the code cache', () => {
     ['wrong in one early bit', flip(0.3)],
     ['wrong in one late bit', flip(0.8)],
     ['from another build', (bytes: Buffer) => bytes.fill('x', 20, 21)],
-  ])('never reaches V8 when it is %s, and the next change mends it', async (_, damage) => {
+  ])('never reaches V8 when it is %s, and the next change fixes it', async (_, damage) => {
     const installed = new Installed();
     fs.writeFileSync(installed.cache, damage(fs.readFileSync(installed.cache)));
     expect((await installed.spy()).cache).toBe('none');

@@ -1,13 +1,15 @@
 import { Command, Flags } from '@oclif/core';
 import type { Adjustment, Mode } from '../interactive/confirm.js';
 import { Terminal } from '../interactive/terminal.js';
+import { parseAgent, parseAgentChoice } from '../model/agents.js';
+import type { ProviderId } from '../model/definition.js';
 import type { Problem } from '../model/results.js';
 import { usage } from '../model/rules.js';
-import type { Change } from '../operations/plan.js';
-import type { TargetOptions } from '../operations/targets.js';
-import { Workspace } from '../operations/workspace.js';
+import type { Change } from '../planning/plan.js';
 import { currentHost } from '../system/host.js';
 import type { View } from '../views/style.js';
+import type { TargetOptions } from '../workspace/agents.js';
+import { Workspace } from '../workspace/workspace.js';
 
 const FOUND_SOMETHING = 3;
 
@@ -20,7 +22,14 @@ export function modeOf(flags: { 'dry-run': boolean; yes: boolean }): Mode {
 }
 
 export function targetsOf(flags: { agents?: string[]; 'allow-unavailable'?: boolean }): TargetOptions {
-  return { agents: flags.agents?.join(), allowUnavailable: flags['allow-unavailable'] };
+  return {
+    agents: flags.agents && parseAgentChoice(flags.agents.join()),
+    allowUnavailable: flags['allow-unavailable'],
+  };
+}
+
+export function fromOf(flags: { from?: string }): ProviderId | undefined {
+  return flags.from === undefined ? undefined : parseAgent(flags.from);
 }
 
 /** For commands that take a name or `--all`. */

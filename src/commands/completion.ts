@@ -1,9 +1,9 @@
 import { Args, Command, Flags } from '@oclif/core';
 import { write } from '../interactive/terminal.js';
 import { usage } from '../model/rules.js';
-import { namesToComplete } from '../operations/names.js';
-import { Workspace } from '../operations/workspace.js';
+import { namesToComplete } from '../operations/report/names.js';
 import { currentHost } from '../system/host.js';
+import { Workspace } from '../workspace/workspace.js';
 
 const SHELLS = ['bash', 'zsh', 'fish'] as const;
 

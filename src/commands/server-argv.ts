@@ -4,7 +4,7 @@ import { readSecrets } from '../interactive/secrets.js';
 import type { Terminal } from '../interactive/terminal.js';
 import { type DefinitionInput, inputFromText, isUrl } from '../model/input.js';
 import { usage } from '../model/rules.js';
-import type { ServerOptions } from '../operations/add.js';
+import type { ServerOptions } from '../operations/servers/add.js';
 import { targetsOf } from './base.js';
 import type { serverFlags } from './flags.js';
 

@@ -1,6 +1,5 @@
 import type { Transport } from '@modelcontextprotocol/client';
 import type { Failure } from '../model/errors.js';
-import type { Launch } from './launch.js';
 import type { Message } from './protocol.js';
 
 /** Carries messages to a server. `close` leaves nothing running, whatever state the channel is in. */
@@ -16,12 +15,4 @@ export interface Listener {
   end(reason: Failure): void;
   /** A line that a local server printed beside its messages, with no secret in it. */
   log(line: string): void;
-}
-
-/** Loads only the code that this transport needs. */
-export async function createChannel(launch: Launch, listener: Listener): Promise<Channel> {
-  if (launch.transport === 'stdio') return new (await import('./stdio.js')).StdioChannel(launch, listener);
-  if (launch.transport === 'ws') return (await import('./websocket.js')).webSocketChannel(launch, listener);
-  const { httpChannel, sseChannel } = await import('./http.js');
-  return launch.transport === 'http' ? httpChannel(launch, listener) : sseChannel(launch, listener);
 }

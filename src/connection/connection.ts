@@ -1,8 +1,9 @@
 import type { Catalogue, Era, Recording, Tool } from '../model/catalogue.js';
 import { Failure, messageOf } from '../model/errors.js';
 import type { JsonObject } from '../model/json.js';
-import { type Channel, createChannel } from './channel.js';
-import type { Dialect } from './dialect.js';
+import type { Channel } from './channel.js';
+import { createChannel } from './create-channel.js';
+import type { EraAdapter } from './era.js';
 import { cancelled, notMcp, timedOut, toolFailed, unreachable } from './failures.js';
 import { handshake } from './handshake.js';
 import { answerAlone, supplyingInput } from './input.js';
@@ -62,7 +63,7 @@ class ServerConnection implements Connection {
   readonly #abort = (): void => void this.close();
   #channel?: Channel;
   // `connect` hands out no connection before `open` has set this.
-  #dialect!: Dialect;
+  #adapter!: EraAdapter;
   #tools: Tool[] = [];
   #closing?: Promise<void>;
   #interruptOpening: (reason: Failure) => void = ignore;
@@ -82,15 +83,15 @@ class ServerConnection implements Connection {
     const interrupted = new Promise<never>((_, reject) => {
       this.#interruptOpening = reject;
     });
-    this.#dialect = await this.#orClose(this.#inTime(Promise.race([this.#greet(), interrupted])));
-    if (options.audience) this.#dialect.listen();
+    this.#adapter = await this.#orClose(this.#inTime(Promise.race([this.#greet(), interrupted])));
+    if (options.audience) this.#adapter.listen();
   }
 
   async record(): Promise<Recording> {
     this.options.onProgress?.(`Listing the tools of ${this.launch.name}`);
-    const { era, protocolVersion, serverInfo, capabilities } = this.#dialect.greeting;
+    const { era, protocolVersion, serverInfo, capabilities } = this.#adapter.greeting;
     const [catalogue, prompts = [], resources = [], resourceTemplates = []] = await this.#orClose(
-      Promise.all([this.catalogue(), ...SIDE_LISTS.map((list) => listSide(this.launch, this.#dialect, list))]),
+      Promise.all([this.catalogue(), ...SIDE_LISTS.map((list) => listSide(this.launch, this.#adapter, list))]),
     );
     const rest = scrubJson({ serverInfo, capabilities, prompts, resources, resourceTemplates }, this.#scrub);
     return { catalogue, era, protocolVersion, ...rest };
@@ -98,7 +99,7 @@ class ServerConnection implements Connection {
 
   async catalogue(): Promise<Catalogue> {
     const [tools, instructions] = await this.#inTime(
-      Promise.all([listTools(this.launch, this.#dialect), this.#dialect.instructions()]),
+      Promise.all([listTools(this.launch, this.#adapter), this.#adapter.instructions()]),
     );
     this.#tools = tools;
     return scrubJson({ ...(instructions && { instructions }), tools }, this.#scrub);
@@ -115,7 +116,7 @@ class ServerConnection implements Connection {
 
   async request(request: Request): Promise<JsonObject> {
     try {
-      return await this.#dialect.request(request, this.#headersFor(request));
+      return await this.#adapter.request(request, this.#headersFor(request));
     } catch (error) {
       if (error instanceof RpcError) throw new RpcError(scrubJson(error.body, this.#scrub));
       throw error instanceof BrokenStream ? this.#explain(error) : error;
@@ -123,7 +124,7 @@ class ServerConnection implements Connection {
   }
 
   notify(notification: Request): void {
-    this.#dialect.notify(notification);
+    this.#adapter.notify(notification);
   }
 
   close(reason: Failure = cancelled(this.launch)): Promise<void> {
@@ -137,7 +138,7 @@ class ServerConnection implements Connection {
     return this.#closing;
   }
 
-  async #greet(): Promise<Dialect> {
+  async #greet(): Promise<EraAdapter> {
     const { launch, options } = this;
     this.#channel = await createChannel(launch, {
       receive: (message) => this.#peer.receive(message),
@@ -177,6 +178,6 @@ class ServerConnection implements Connection {
     if (error instanceof BrokenStream) return unreachable(this.launch, 'its response ended without an answer.');
     if (!(error instanceof RpcError)) return notMcp(this.launch, messageOf(error));
     // After a handshake it is an MCP server, if a troubled one.
-    return (this.#dialect ? unreachable : notMcp)(this.launch, `it refused with "${error.message}"`);
+    return (this.#adapter ? unreachable : notMcp)(this.launch, `it refused with "${error.message}"`);
   }
 }

@@ -1,7 +1,7 @@
 import type { Era } from '../model/catalogue.js';
 import { Failure } from '../model/errors.js';
 import type { Channel } from './channel.js';
-import type { Dialect } from './dialect.js';
+import type { EraAdapter } from './era.js';
 import type { Launch } from './launch.js';
 import { greetLegacy } from './legacy.js';
 import { greetModern } from './modern.js';
@@ -11,9 +11,9 @@ import { within } from './waiting.js';
 const DISCOVER_MS = 3000;
 
 /** Finds an era that the server speaks, on one channel, so that no command is started twice. */
-export async function handshake(launch: Launch, peer: Peer, channel: Channel, known?: Era): Promise<Dialect> {
-  const legacy = (): Promise<Dialect> => greetLegacy(peer, channel);
-  const modern = (): Promise<Dialect> => greetModern(peer, channel);
+export async function handshake(launch: Launch, peer: Peer, channel: Channel, known?: Era): Promise<EraAdapter> {
+  const legacy = (): Promise<EraAdapter> => greetLegacy(peer, channel);
+  const modern = (): Promise<EraAdapter> => greetModern(peer, channel);
   // Legacy servers may ignore `server/discover` or die of it, whereas modern ones refuse `initialize` and live on.
   if (launch.transport !== 'http' || known === 'legacy') return legacy().catch(orElse(modern));
   // Over HTTP the modern era comes first: a server of both tends to serve the legacy one without a session, and so
@@ -21,12 +21,12 @@ export async function handshake(launch: Launch, peer: Peer, channel: Channel, kn
   const discovery = modern();
   if (known) return discovery.catch(orElse(legacy));
   const patience = Math.min(DISCOVER_MS, launch.timeoutMs / 4);
-  const found = await within<Dialect | undefined>(patience, discovery, () => undefined).catch(() => undefined);
+  const found = await within<EraAdapter | undefined>(patience, discovery, () => undefined).catch(() => undefined);
   return found ?? legacy().catch(orElse(() => discovery));
 }
 
 /** Tries the other era after a refusal. When both fail, a missing login or else the first failure is the one to tell. */
-function orElse(other: () => Promise<Dialect>): (first: unknown) => Promise<Dialect> {
+function orElse(other: () => Promise<EraAdapter>): (first: unknown) => Promise<EraAdapter> {
   return (first) =>
     other().catch((second) => {
       throw second instanceof Failure && second.code === 'AUTH_REQUIRED' ? second : first;

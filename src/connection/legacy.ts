@@ -1,12 +1,12 @@
 import type { Channel } from './channel.js';
-import { type Dialect, instructionsIn, OUR_CAPABILITIES, OUR_INFO } from './dialect.js';
+import { type EraAdapter, instructionsIn, OUR_CAPABILITIES, OUR_INFO } from './era.js';
 import type { Peer } from './peer.js';
 import { LEGACY_VERSION, LEGACY_VERSIONS, META, objectIn, withoutMeta } from './protocol.js';
 import { ignore } from './waiting.js';
 
 const ENVELOPE = [META.version, META.clientInfo, META.capabilities, META.logLevel];
 
-export async function greetLegacy(peer: Peer, channel: Channel): Promise<Dialect> {
+export async function greetLegacy(peer: Peer, channel: Channel): Promise<EraAdapter> {
   const params = { protocolVersion: LEGACY_VERSION, capabilities: OUR_CAPABILITIES, clientInfo: OUR_INFO };
   const result = await peer.request({ method: 'initialize', params });
   const protocolVersion = String(result.protocolVersion);

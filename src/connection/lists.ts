@@ -1,6 +1,6 @@
 import { isTool, type Tool } from '../model/catalogue.js';
 import { canonical, isRecord, type Json, type JsonObject } from '../model/json.js';
-import type { Dialect } from './dialect.js';
+import type { EraAdapter } from './era.js';
 import { limitExceeded, notMcp } from './failures.js';
 import type { Launch } from './launch.js';
 import { ERROR, RpcError, type SIDE_LISTS } from './protocol.js';
@@ -12,10 +12,10 @@ const MAX_DEPTH = 200;
 const SIDE_LIST_MS = 5000;
 
 /** Every tool, as the server spelled it. No schema is applied: it would drop fields that a digest must cover. */
-export async function listTools(launch: Launch, dialect: Dialect): Promise<Tool[]> {
+export async function listTools(launch: Launch, adapter: EraAdapter): Promise<Tool[]> {
   const tools = new Map<string, Tool>();
   try {
-    for await (const page of pages(launch, dialect, { key: 'tools', method: 'tools/list' })) {
+    for await (const page of pages(launch, adapter, { key: 'tools', method: 'tools/list' })) {
       for (const tool of page) {
         if (!isTool(tool)) throw notMcp(launch, 'one of its tools has no name.');
         if (tools.has(tool.name)) throw notMcp(launch, `two of its tools are named "${tool.name}".`);
@@ -32,13 +32,13 @@ export async function listTools(launch: Launch, dialect: Dialect): Promise<Tool[
 /** As much as the server gives in good time. These lists are not approved, so a fault in one fails nothing. */
 export async function listSide(
   launch: Launch,
-  dialect: Dialect,
+  adapter: EraAdapter,
   list: (typeof SIDE_LISTS)[number],
 ): Promise<JsonObject[]> {
-  if (!dialect.greeting.capabilities[list.capability]) return [];
+  if (!adapter.greeting.capabilities[list.capability]) return [];
   const items: Json[] = [];
   const collect = async (): Promise<void> => {
-    for await (const page of pages(launch, dialect, list)) items.push(...page);
+    for await (const page of pages(launch, adapter, list)) items.push(...page);
   };
   await atMost(Math.min(SIDE_LIST_MS, launch.timeoutMs / 2), collect());
   return items.filter((item): item is JsonObject => isRecord(item));
@@ -46,15 +46,15 @@ export async function listSide(
 
 async function* pages(
   launch: Launch,
-  dialect: Dialect,
+  adapter: EraAdapter,
   { key, method }: { key: string; method: string },
 ): AsyncGenerator<Json[]> {
   const cursors = new Set<string>();
   const items: Json[] = [];
-  let bytes = Buffer.byteLength(dialect.greeting.instructions ?? '');
+  let bytes = Buffer.byteLength(adapter.greeting.instructions ?? '');
   let params: JsonObject = {};
   while (true) {
-    const { [key]: listed, nextCursor } = await dialect.request({ method, params });
+    const { [key]: listed, nextCursor } = await adapter.request({ method, params });
     if (!Array.isArray(listed)) throw notMcp(launch, `its answer to ${method} holds no list.`);
     if (isDeeper(listed, MAX_DEPTH)) throw limitExceeded(launch, `${key} nested more than ${MAX_DEPTH} levels deep`);
     // A cursor that comes round again ends the list, and may bring a page that we already have.

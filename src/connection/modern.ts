@@ -1,6 +1,6 @@
 import type { JsonObject } from '../model/json.js';
 import type { Channel } from './channel.js';
-import { type Dialect, type Greeting, instructionsIn, OUR_CAPABILITIES, OUR_INFO } from './dialect.js';
+import { type EraAdapter, type Greeting, instructionsIn, OUR_CAPABILITIES, OUR_INFO } from './era.js';
 import type { Peer } from './peer.js';
 import { META, MODERN_VERSION, objectIn, type Request, withMeta } from './protocol.js';
 import { ignore } from './waiting.js';
@@ -8,7 +8,7 @@ import { ignore } from './waiting.js';
 const ENVELOPE = { [META.version]: MODERN_VERSION, [META.clientInfo]: OUR_INFO, [META.capabilities]: OUR_CAPABILITIES };
 const DISCOVER = { method: 'server/discover', params: { _meta: ENVELOPE } };
 
-export async function greetModern(peer: Peer, channel: Channel): Promise<Dialect> {
+export async function greetModern(peer: Peer, channel: Channel): Promise<EraAdapter> {
   const result = await peer.request(DISCOVER);
   const versions = result.supportedVersions;
   if (!Array.isArray(versions) || !versions.includes(MODERN_VERSION)) {
@@ -24,7 +24,7 @@ export async function greetModern(peer: Peer, channel: Channel): Promise<Dialect
 }
 
 /** A modern server has no session, so what a legacy agent would leave in one is kept here. */
-class ModernDialect implements Dialect {
+class ModernDialect implements EraAdapter {
   readonly #subscriptions = new Map<string, AbortController>();
   #envelope: JsonObject = ENVELOPE;
 

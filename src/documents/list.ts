@@ -17,7 +17,7 @@ export interface Rearrangement {
 }
 
 /** An item, old or new, with the gap that follows it. The opening bracket counts as an old item. */
-interface Cell {
+interface Slot {
   item: Span | string;
   gap: string;
   removed?: boolean;
@@ -67,11 +67,11 @@ export function rearrange(bytes: Buffer, list: List, rearrangement: Rearrangemen
   return splices;
 }
 
-function withInserted(bytes: Buffer, list: List, { removals, insertions, layout, padding }: Rearrangement): Cell[] {
-  const cells: Cell[] = [];
+function withInserted(bytes: Buffer, list: List, { removals, insertions, layout, padding }: Rearrangement): Slot[] {
+  const cells: Slot[] = [];
   for (let index = 0; index <= list.items.length; index++) {
     const item = list.items[index - 1];
-    let cell: Cell = {
+    let cell: Slot = {
       item: item ?? { start: list.start, end: list.start + 1 },
       gap: gapBefore(bytes, list, index),
       removed: item && removals.has(item),
@@ -89,8 +89,8 @@ function withInserted(bytes: Buffer, list: List, { removals, insertions, layout,
   return cells;
 }
 
-function withoutRemoved(cells: readonly Cell[]): Cell[] {
-  const kept: Cell[] = [];
+function withoutRemoved(cells: readonly Slot[]): Slot[] {
+  const kept: Slot[] = [];
   for (const cell of cells) {
     const previous = kept.at(-1);
     if (cell.removed && previous) previous.gap = joinGaps(previous.gap, cell.gap, cell === cells.at(-1));

@@ -8,10 +8,10 @@ export interface Edit {
 }
 
 /** What becomes of each key of one container. Keys that are not named stay as they are. */
-export type Patch = Map<string, Change>;
+export type Patch = Map<string, PatchValue>;
 
 /** A value to write, changes inside a container (which is created if it is absent), or undefined to remove. */
-export type Change = Json | Patch | undefined;
+export type PatchValue = Json | Patch | undefined;
 
 export type Member = [key: string, value: Json | Patch];
 
@@ -19,11 +19,11 @@ type Read = (keyPath: KeyPath) => unknown;
 
 /** Merges edits, in order, into one tree that names only what really differs from the document. */
 export function patchOf(edits: readonly Edit[], read: Read, sorted: boolean): Patch {
-  const reduce = (change: Change, path: KeyPath): Change | typeof UNCHANGED => {
+  const reduce = (change: PatchValue, path: KeyPath): PatchValue | typeof UNCHANGED => {
     if (!(change instanceof Map)) return difference(read(path), change);
     return changedOnly([...change].map(([key, inner]) => [key, reduce(inner, [...path, key])]));
   };
-  const merged = edits.reduce<Change>((change, { keyPath, value }) => merge(change, keyPath, value), new Map());
+  const merged = edits.reduce<PatchValue>((change, { keyPath, value }) => merge(change, keyPath, value), new Map());
   const patch = reduce(merged, []);
   if (patch === UNCHANGED) return new Map();
   if (!(patch instanceof Map)) throw new DocumentError('the top level cannot be replaced');
@@ -40,7 +40,7 @@ export function isPatched(before: unknown, after: unknown, patch: Patch): boolea
   });
 }
 
-export function isContainer(change: Change): change is JsonObject | Patch {
+export function isContainer(change: PatchValue): change is JsonObject | Patch {
   return isRecord(change);
 }
 
@@ -52,7 +52,7 @@ export function membersOf(container: JsonObject | Patch): Member[] {
 
 const UNCHANGED = Symbol('unchanged');
 
-function merge(earlier: Change, [key, ...rest]: KeyPath, value: Json | undefined): Change {
+function merge(earlier: PatchValue, [key, ...rest]: KeyPath, value: Json | undefined): PatchValue {
   if (key === undefined) return value;
   if (earlier instanceof Map) {
     return earlier.set(key, merge(earlier.has(key) ? earlier.get(key) : new Map(), rest, value));
@@ -63,7 +63,7 @@ function merge(earlier: Change, [key, ...rest]: KeyPath, value: Json | undefined
   return { ...whole, [key]: merge(own(whole, key), rest, value) as Json };
 }
 
-function difference(old: unknown, value: Json | undefined): Change | typeof UNCHANGED {
+function difference(old: unknown, value: Json | undefined): PatchValue | typeof UNCHANGED {
   // An empty object is written out, because a TOML table with no header would vanish with its last key.
   if (!isRecord(old) || !isContainer(value) || membersOf(value).length === 0) {
     return same(old, value) ? UNCHANGED : value;
@@ -72,8 +72,8 @@ function difference(old: unknown, value: Json | undefined): Change | typeof UNCH
   return changedOnly([...keys].map((key) => [key, difference(own(old, key), own(value, key))]));
 }
 
-function changedOnly(entries: [string, Change | typeof UNCHANGED][]): Patch | typeof UNCHANGED {
-  const changed = entries.filter((entry): entry is [string, Change] => entry[1] !== UNCHANGED);
+function changedOnly(entries: [string, PatchValue | typeof UNCHANGED][]): Patch | typeof UNCHANGED {
+  const changed = entries.filter((entry): entry is [string, PatchValue] => entry[1] !== UNCHANGED);
   return changed.length > 0 ? new Map(changed) : UNCHANGED;
 }
 

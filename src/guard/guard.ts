@@ -15,13 +15,13 @@ import { ignore } from '../connection/waiting.js';
 import { Failure } from '../model/errors.js';
 import type { JsonObject } from '../model/json.js';
 import { Agent } from './agent.js';
+import type { ApprovalSource } from './authorization.js';
 import { legacyResult, legacyTool, modernResult } from './eras.js';
-import { Gate } from './gate.js';
 import { approvedTools, discoverResult, initializeResult } from './recorded.js';
 import { explain } from './report.js';
-import type { Warden } from './warden.js';
+import { Supervisor } from './supervisor.js';
 
-export type { Permit, Warden } from './warden.js';
+export type { ApprovalSource, Authorization } from './authorization.js';
 
 /** An agent that was offered no tools makes no call, so it would never learn of an approval. */
 const WATCH_MS = 1000;
@@ -31,25 +31,25 @@ const CORE_METHODS = ['tools/call', 'prompts/get', 'resources/read', 'completion
 const OPEN_CAPABILITIES = ['tasks', 'extensions', 'experimental'];
 
 /** Stands in for a server on standard input and output. Resolves when the agent has gone and nothing is left running. */
-export function runGuard(warden: Warden): Promise<void> {
-  return new Guard(warden).serve();
+export function runGuard(approvals: ApprovalSource): Promise<void> {
+  return new Guard(approvals).serve();
 }
 
-/** Decides who answers each of the agent's requests: the recording, or the server behind the gate. */
+/** Decides who answers each of the agent's requests: the recording, or the server behind the supervisor. */
 class Guard implements Handlers {
   readonly #agent = new Agent(this);
-  readonly #gate: Gate;
+  readonly #supervisor: Supervisor;
 
-  constructor(warden: Warden) {
-    this.#gate = new Gate(warden, this.#agent);
+  constructor(approvals: ApprovalSource) {
+    this.#supervisor = new Supervisor(approvals, this.#agent);
   }
 
   serve(): Promise<void> {
-    this.#gate.permit();
-    const watch = setInterval(() => this.#gate.permit(), WATCH_MS).unref();
+    this.#supervisor.authorize();
+    const watch = setInterval(() => this.#supervisor.authorize(), WATCH_MS).unref();
     return this.#agent.serve(() => {
       clearInterval(watch);
-      return this.#gate.close();
+      return this.#supervisor.close();
     });
   }
 
@@ -66,46 +66,47 @@ class Guard implements Handlers {
   notice(notification: Request): void {
     const { method } = notification;
     // A server might act on a `tools/call` without an id. It has had our own `initialized`.
-    if (method.startsWith('notifications/') && method !== 'notifications/initialized') this.#gate.notify(notification);
+    if (method.startsWith('notifications/') && method !== 'notifications/initialized')
+      this.#supervisor.notify(notification);
   }
 
   async #route(request: Request, id: RequestId): Promise<JsonObject> {
-    const gate = this.#gate;
+    const supervisor = this.#supervisor;
     const { method, params } = request;
     switch (method) {
       case 'ping':
         return {};
       case 'initialize': {
-        const result = initializeResult(gate.permit(), params);
+        const result = initializeResult(supervisor.authorize(), params);
         this.#agent.initialize(params);
         return result;
       }
       case 'server/discover':
-        return discoverResult(gate.permit());
+        return discoverResult(supervisor.authorize());
       case 'tools/list': {
-        const tools = approvedTools(gate.permit());
+        const tools = approvedTools(supervisor.authorize());
         return { tools: versionOf(params) ? tools : tools.map(legacyTool) };
       }
       case 'subscriptions/listen':
         return this.#listen(request, id);
       case 'logging/setLevel':
-        gate.remember(method, request);
-        return gate.isRunning ? this.#forward(request) : {};
+        supervisor.remember(method, request);
+        return supervisor.isRunning ? this.#forward(request) : {};
       case 'resources/subscribe':
         return this.#subscribe(request);
       case 'resources/unsubscribe':
-        gate.remember(String(params.uri));
-        return gate.isRunning ? this.#forward(request) : {};
+        supervisor.remember(String(params.uri));
+        return supervisor.isRunning ? this.#forward(request) : {};
       default:
         return CORE_METHODS.includes(method) ? this.#forward(request) : this.#listOrExtension(request);
     }
   }
 
   async #listOrExtension(request: Request): Promise<JsonObject> {
-    const permit = this.#gate.permit();
-    const recording = permit instanceof Failure ? undefined : permit.recording;
+    const authorization = this.#supervisor.authorize();
+    const recording = authorization instanceof Failure ? undefined : authorization.recording;
     const list = SIDE_LISTS.find(({ method }) => method === request.method);
-    if (list && !this.#gate.isRunning && request.params.cursor === undefined) {
+    if (list && !this.#supervisor.isRunning && request.params.cursor === undefined) {
       return { [list.key]: recording?.[list.key] ?? [] };
     }
     if (list || OPEN_CAPABILITIES.some((name) => recording?.capabilities[name])) return this.#forward(request);
@@ -113,18 +114,18 @@ class Guard implements Handlers {
   }
 
   #forward(request: Request): Promise<JsonObject> {
-    // A modern agent supplies input by itself. For a legacy one each round passes the gate, as that agent's would.
-    if (versionOf(request.params)) return this.#gate.forward(request);
+    // A modern agent supplies input by itself. For a legacy one each round passes the supervisor, as that agent's would.
+    if (versionOf(request.params)) return this.#supervisor.forward(request);
     return supplyingInput(
       request,
-      (round) => this.#gate.forward(round),
+      (round) => this.#supervisor.forward(round),
       (question) => this.#agent.ask(question),
     );
   }
 
   async #subscribe(request: Request): Promise<JsonObject> {
     const result = await this.#forward(request);
-    this.#gate.remember(String(request.params.uri), request);
+    this.#supervisor.remember(String(request.params.uri), request);
     return result;
   }
 

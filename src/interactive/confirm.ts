@@ -1,15 +1,17 @@
+import type { AgentChoice } from '../model/agents.js';
+import type { ProviderId } from '../model/definition.js';
 import { Failure } from '../model/errors.js';
 import type { ChangeResult } from '../model/results.js';
 import { inWords } from '../model/text.js';
-import { applyChange, type Preview, previewChange } from '../operations/execute.js';
-import type { Change } from '../operations/plan.js';
+import { applyChange, type Preview, previewChange } from '../planning/execute.js';
+import type { Change } from '../planning/plan.js';
 import { changeView, planView } from '../views/change.js';
 import { cancelled, choose, confirm } from './prompts.js';
 import type { Terminal } from './terminal.js';
 
 /** What a person may choose instead, when a change is refused. */
 export interface Adjustment {
-  agents?: string;
+  agents?: AgentChoice;
   allowUnavailable?: boolean;
   toKeyring?: boolean;
 }
@@ -83,9 +85,9 @@ async function offerWayOut({ code, message, details }: Failure, tried: Adjustmen
       : undefined;
   }
   if (code !== 'UNAVAILABLE' || !Array.isArray(details.available) || tried.allowUnavailable) return undefined;
-  const available = tried.agents ? [] : (details.available as string[]);
+  const available = tried.agents ? [] : (details.available as ProviderId[]);
   const choice = await choose<Adjustment | undefined>(message, [
-    ...(available.length > 0 ? [[{ agents: available.join() }, `Go on with ${inWords(available)}`] as const] : []),
+    ...(available.length > 0 ? [[{ agents: available }, `Go on with ${inWords(available)}`] as const] : []),
     [{ allowUnavailable: true }, 'Write the entries anyway'],
     [undefined, 'Cancel'],
   ]);

@@ -5,13 +5,13 @@ import { buildDefinition, inputFromText } from '../model/input.js';
 import type { Row } from '../model/results.js';
 import { checkNewName } from '../model/rules.js';
 import { counted } from '../model/text.js';
-import { add } from '../operations/add.js';
-import { importAll } from '../operations/import.js';
-import { isFinding, status } from '../operations/status.js';
-import { defaultTargets } from '../operations/targets.js';
-import { Workspace } from '../operations/workspace.js';
+import { importAll } from '../operations/adopt/import.js';
+import { isFinding, status } from '../operations/report/status.js';
+import { add } from '../operations/servers/add.js';
 import { errorView } from '../views/change.js';
 import { menuLabels } from '../views/status.js';
+import { defaultTargets } from '../workspace/agents.js';
+import { Workspace } from '../workspace/workspace.js';
 import { runChange } from './confirm.js';
 import { saveAndGuide } from './guided.js';
 import { ask, choose, chooseMany, confirm } from './prompts.js';
@@ -90,7 +90,7 @@ async function addServer(terminal: Terminal, ws: Workspace): Promise<void> {
     : 'user';
 
   const offered = PROVIDER_IDS.filter(
-    (id) => ws.site(id, scope) && (ws.isInstalled(id) || DEFAULT_TARGETS.includes(id)),
+    (id) => ws.section(id, scope) && (ws.isInstalled(id) || DEFAULT_TARGETS.includes(id)),
   );
   const listed = offered.map((id) => [id, ws.isInstalled(id) ? id : `${id} (not installed)`] as const);
   const agents = await chooseMany(
@@ -101,7 +101,7 @@ async function addServer(terminal: Terminal, ws: Workspace): Promise<void> {
   const definition = buildDefinition({ ...input, [key]: pairs });
   await saveAndGuide(
     terminal,
-    (adjustment) => add(definition, { name, scope, agents: agents.join(), ...adjustment }),
+    (adjustment) => add(definition, { name, scope, agents, ...adjustment }),
     {},
     { name, scope },
   );

@@ -3,19 +3,19 @@ import { isReadOnly, type Tool } from '../model/catalogue.js';
 import type { ChangeResult, TestResult } from '../model/results.js';
 import type { Subject } from '../model/steps.js';
 import { counted } from '../model/text.js';
-import { approve } from '../operations/approve.js';
-import { type EnableOptions, enable, isLimited } from '../operations/enable.js';
-import { findToChange, findToRead, type Query } from '../operations/lookup.js';
-import type { Change } from '../operations/plan.js';
-import { setSecrets } from '../operations/secret.js';
-import { lackToEnable } from '../operations/standing.js';
-import { testOne } from '../operations/test.js';
-import { Workspace } from '../operations/workspace.js';
+import { approve } from '../operations/review/approve.js';
+import { testOne } from '../operations/review/test.js';
+import { type EnableOptions, enable, isLimited } from '../operations/servers/enable.js';
+import { setSecrets } from '../operations/servers/secret.js';
+import type { Change } from '../planning/plan.js';
 import type { Limit, Review } from '../state/store.js';
-import { missingSecrets } from '../state/trust.js';
+import { blockerToEnable } from '../trust/readiness.js';
+import { missingSecrets } from '../trust/stored-secrets.js';
 import { changeView } from '../views/change.js';
 import { nextLines } from '../views/layout.js';
 import { reviewView } from '../views/review.js';
+import { findToChange, findToRead, type Query } from '../workspace/lookup.js';
+import { Workspace } from '../workspace/workspace.js';
 import { type Adjustment, type Mode, makeChange, runChange } from './confirm.js';
 import { choose, chooseMany } from './prompts.js';
 import { readSecrets } from './secrets.js';
@@ -45,10 +45,10 @@ export async function saveAndGuide(
 export async function guide(terminal: Terminal, options: EnableOptions): Promise<void> {
   const { name, scope, store, server } = findToChange(new Workspace(terminal.host), options);
   const subject = { name, scope };
-  if (lackToEnable(store, name, server) === 'consent') await giveConsent(terminal, subject);
+  if (blockerToEnable(store, name, server) === 'consent') await giveConsent(terminal, subject);
   await giveSecrets(terminal, subject);
   const current = findToRead(new Workspace(terminal.host), subject);
-  if (lackToEnable(current.store, name, current.server) || options.tools || options.readOnly) {
+  if (blockerToEnable(current.store, name, current.server) || options.tools || options.readOnly) {
     return reviewTools(terminal, { ...options, scope });
   }
   await runChange(terminal, (adjustment) => enable({ ...options, ...adjustment }));

@@ -1,14 +1,15 @@
-import type { Row } from '../model/results.js';
-import { disable } from '../operations/disable.js';
-import { discover } from '../operations/discover.js';
-import { enable } from '../operations/enable.js';
-import { get } from '../operations/get.js';
-import { importOne } from '../operations/import.js';
-import { login } from '../operations/login.js';
-import { remove } from '../operations/remove.js';
-import { sync } from '../operations/sync.js';
-import { Workspace } from '../operations/workspace.js';
+import type { ProviderId } from '../model/definition.js';
+import type { Cell, Row } from '../model/results.js';
+import { discover } from '../operations/adopt/discover.js';
+import { importOne } from '../operations/adopt/import.js';
+import { get } from '../operations/report/get.js';
+import { disable } from '../operations/servers/disable.js';
+import { enable } from '../operations/servers/enable.js';
+import { login } from '../operations/servers/login.js';
+import { remove } from '../operations/servers/remove.js';
+import { sync } from '../operations/servers/sync.js';
 import { discoveredView, getView, loginView } from '../views/servers.js';
+import { Workspace } from '../workspace/workspace.js';
 import { runChange } from './confirm.js';
 import { giveConsent, guide, reviewTools, showTest } from './guided.js';
 import { choose } from './prompts.js';
@@ -18,7 +19,7 @@ type Offer = readonly [task: () => Promise<unknown>, label: string];
 
 /** Shows one server, and offers what can be done with it as it stands. */
 export async function serverMenu(terminal: Terminal, row: Row): Promise<void> {
-  const offers = [...mendingOffers(terminal, row), ...(row.route ? lifeOffers(terminal, row) : [])];
+  const offers = [...repairOffers(terminal, row), ...(row.route ? lifeOffers(terminal, row) : [])];
   if (!row.managed) {
     const { servers } = discover(new Workspace(terminal.host), { scope: row.scope });
     terminal.result(
@@ -30,13 +31,15 @@ export async function serverMenu(terminal: Terminal, row: Row): Promise<void> {
   await task();
 }
 
-function mendingOffers(terminal: Terminal, { name, scope, providers }: Row): Offer[] {
+function repairOffers(terminal: Terminal, { name, scope, providers }: Row): Offer[] {
   const subject = { name, scope };
-  const having = (...states: string[]): string[] =>
-    Object.entries(providers).flatMap(([id, { state, config = state }]) => (states.includes(config) ? [id] : []));
+  const having = (...states: string[]): ProviderId[] =>
+    (Object.entries(providers) as [ProviderId, Cell][]).flatMap(([id, { state, config = state }]) =>
+      states.includes(config) ? [id] : [],
+    );
   const syncing = (force: boolean) => () =>
     runChange(terminal, (adjustment) => sync({ ...subject, force, ...adjustment }));
-  const importing = (from: string) => () =>
+  const importing = (from: ProviderId) => () =>
     runChange(terminal, (adjustment) => importOne(subject, { from, ...adjustment }));
   const drifted = having('drifted');
   return [

@@ -16,11 +16,11 @@ import {
 import { variableReference } from '../model/references.js';
 import { inputFor, usage } from '../model/rules.js';
 import { counted, didYouMean, inWords } from '../model/text.js';
-import type { ServerOptions } from '../operations/add.js';
-import type { Change } from '../operations/plan.js';
-import { addSnippet } from '../operations/snippet/add.js';
-import { readPasted } from '../operations/snippet/dialect.js';
-import { type Pasted, parseSnippet } from '../operations/snippet/parse.js';
+import type { ServerOptions } from '../operations/servers/add.js';
+import { addSnippet } from '../operations/servers/snippet/add.js';
+import { readPasted } from '../operations/servers/snippet/interpret.js';
+import { type Pasted, parseSnippet } from '../operations/servers/snippet/parse.js';
+import type { Change } from '../planning/plan.js';
 import { describeSystemError } from '../system/files.js';
 import { checkKeyring } from '../system/keyring.js';
 import type { Adjustment } from './confirm.js';

@@ -52,9 +52,14 @@ export function attempt<T>(work: () => T): T | Failure {
   try {
     return work();
   } catch (error) {
-    if (error instanceof Failure) return error;
-    throw error;
+    return onlyFailure(error);
   }
+}
+
+/** For a `catch` that keeps a failure as a value, and lets a bug through. */
+export function onlyFailure(error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  throw error;
 }
 
 /** Throws all the problems as one failure, under the code of the first. */

@@ -4,9 +4,9 @@ import { listFolder } from '../system/files.js';
 import type { Host } from '../system/host.js';
 import type { Entry, Provider } from './provider.js';
 import { readUsual, STRAY_KEYS, transportOf, writeUsual } from './shared/fields.js';
-import { Misfit } from './shared/misfit.js';
 import { appSettings, desktopApp, firstExisting, localData, locator } from './shared/places.js';
 import { translator } from './shared/translator.js';
+import { UnsupportedEntry } from './shared/unsupported.js';
 
 export const claudeDesktop: Provider = {
   ...translator({
@@ -30,7 +30,7 @@ export const claudeDesktop: Provider = {
 };
 
 function read(entry: Entry): Definition {
-  if (entry.url !== undefined) throw new Misfit('it has a "url", and this file takes commands only');
+  if (entry.url !== undefined) throw new UnsupportedEntry('it has a "url", and this file takes commands only');
   return readUsual(entry, transportOf(entry, { stdio: 'stdio' }));
 }
 

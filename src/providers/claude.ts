@@ -10,9 +10,9 @@ import { isBlanked } from './claude-blanked.js';
 import type { Entry, Location, Peek, Provider } from './provider.js';
 import { BRACED } from './shared/dialects.js';
 import { isTextList, readUsual, STRAY_KEYS, transportOf, USUAL_TYPES, writeUsual } from './shared/fields.js';
-import { Misfit } from './shared/misfit.js';
 import { sharedProjectFile } from './shared/places.js';
 import { translator } from './shared/translator.js';
+import { UnsupportedEntry } from './shared/unsupported.js';
 
 const RESERVED_NAMES = [
   'workspace',
@@ -56,13 +56,13 @@ export const claude: Provider = {
 
 function read(entry: Entry): Definition {
   const transport = transportOf(entry, { ...USUAL_TYPES, 'streamable-http': 'http', ws: 'ws' });
-  if (transport !== 'stdio' && entry.type === undefined) throw new Misfit('it has a "url" but no "type"');
+  if (transport !== 'stdio' && entry.type === undefined) throw new UnsupportedEntry('it has a "url" but no "type"');
   return readUsual(entry, transport);
 }
 
 function checkDefinition(definition: Definition): void {
   const blanked = definition.transport !== 'stdio' && variablesIn(definition).find(isBlanked);
-  if (blanked) throw new Misfit(`it blanks the variable ${blanked} in a URL or header`);
+  if (blanked) throw new UnsupportedEntry(`it blanks the variable ${blanked} in a URL or header`);
 }
 
 function configFolder(host: Host, project?: Project): string {

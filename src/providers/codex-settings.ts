@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Transport } from '../model/definition.js';
 import { isRecord, type Json, type JsonObject, own } from '../model/json.js';
 import { type CoreKeys, isTextList } from './shared/fields.js';
-import { Misfit } from './shared/misfit.js';
+import { UnsupportedEntry } from './shared/unsupported.js';
 
 export const CORE_KEYS: CoreKeys = {
   always: ['type', 'command', 'url', 'startup_timeout_sec', 'startup_timeout_ms'],
@@ -36,7 +36,7 @@ function oneOf(...choices: Json[]): Check {
 }
 
 function tableOf(checks: Record<string, Check>): Check {
-  return (value) => isRecord(value) && firstMisfit(value as JsonObject, checks) === undefined;
+  return (value) => isRecord(value) && firstInvalid(value as JsonObject, checks) === undefined;
 }
 
 const isTool = tableOf({ approval_mode: isApprovalMode, output_token_limit: isCount });
@@ -67,12 +67,12 @@ const SETTINGS: Record<string, Check> = {
 
 export function checkExtras(extras: JsonObject, transport: Transport): void {
   const refuse = (reason: string): never => {
-    throw new Misfit(`${reason}, which would stop it from loading its configuration`, 'extras');
+    throw new UnsupportedEntry(`${reason}, which would stop it from loading its configuration`, 'extras');
   };
   const [foreign, kind] = transport === 'stdio' ? [REMOTE_KEYS, 'command'] : [STDIO_KEYS, 'url'];
   const stray = foreign.find((key) => Object.hasOwn(extras, key));
   if (stray) refuse(`"${stray}" stands beside "${kind}"`);
-  const wrong = firstMisfit(extras, SETTINGS) ?? Object.entries(extras).find(([, value]) => holdsNull(value))?.[0];
+  const wrong = firstInvalid(extras, SETTINGS) ?? Object.entries(extras).find(([, value]) => holdsNull(value))?.[0];
   if (wrong) refuse(`"${wrong}" has a value that it does not accept`);
   const { oauth, http_headers_helper: helper, http_headers_helper_env_vars: variables } = extras;
   if (isRecord(oauth) && oauth.client_secret && !oauth.client_id) refuse('"oauth" has a secret but no "client_id"');
@@ -81,7 +81,7 @@ export function checkExtras(extras: JsonObject, transport: Transport): void {
   }
 }
 
-function firstMisfit(table: JsonObject, checks: Record<string, Check>): string | undefined {
+function firstInvalid(table: JsonObject, checks: Record<string, Check>): string | undefined {
   return Object.entries(table).find(([key, value]) => own(checks, key)?.(value) === false)?.[0];
 }
 

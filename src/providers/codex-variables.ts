@@ -5,7 +5,7 @@ import { type Part, parseText, variableReference } from '../model/references.js'
 import type { Entry } from './provider.js';
 import { escapeLiteral, isVariableName } from './shared/dialects.js';
 import { compact, mapAt, textAt } from './shared/fields.js';
-import { describeField, Misfit, noDefaults } from './shared/misfit.js';
+import { describeField, noDefaults, UnsupportedEntry } from './shared/unsupported.js';
 
 export function lift(definition: Definition): [Definition, Entry] {
   return definition.transport === 'stdio' ? liftEnv(definition) : liftHeaders(definition);
@@ -23,7 +23,7 @@ function liftEnv(definition: StdioDefinition): [Definition, Entry] {
     const variable = wholeVariable(parseText(text), where);
     if (variable === undefined) literal.push([key, text]);
     else if (variable === key) forwarded.push(key);
-    else throw new Misfit(`${where} comes from another variable, and it cannot rename one`);
+    else throw new UnsupportedEntry(`${where} comes from another variable, and it cannot rename one`);
   }
   return [{ ...definition, env: Object.fromEntries(literal) }, compact({ env_vars: forwarded.sort() })];
 }
@@ -50,14 +50,15 @@ function wholeVariable(parts: Part[], where: string): string | undefined {
   const reference = parts.find((part) => typeof part !== 'string');
   const isOwn = reference?.kind === 'native' && reference.provider === 'codex';
   if (reference?.kind !== 'variable' && !isOwn) return undefined;
-  if (parts.length > 1) throw new Misfit(`${where} joins a reference to other text, and it takes whole variables only`);
+  if (parts.length > 1)
+    throw new UnsupportedEntry(`${where} joins a reference to other text, and it takes whole variables only`);
   if (reference.kind === 'native') return reference.body;
   if (reference.fallback !== undefined) throw noDefaults(where);
   return reference.name;
 }
 
 function lowerEnv(definition: StdioDefinition, { env_vars: listed = [] }: Entry): Definition {
-  if (!Array.isArray(listed)) throw new Misfit('"env_vars" is not a list');
+  if (!Array.isArray(listed)) throw new UnsupportedEntry('"env_vars" is not a list');
   const forwarded = listed.map(forwardedName).map((name) => [name, referenceTo(name)]);
   // As in Codex, a value in `env` wins over a forwarded one.
   const env = { ...Object.fromEntries(forwarded), ...definition.env };
@@ -71,7 +72,7 @@ function lowerEnv(definition: StdioDefinition, { env_vars: listed = [] }: Entry)
 function forwardedName(item: Json): string {
   const { name, source = 'local' } = isRecord(item) ? (item as Entry) : { name: item };
   if (typeof name === 'string' && source === 'local') return name;
-  throw new Misfit('"env_vars" holds something other than the name of a variable on this machine');
+  throw new UnsupportedEntry('"env_vars" holds something other than the name of a variable on this machine');
 }
 
 function lowerHeaders(definition: RemoteDefinition, entry: Entry): Definition {
@@ -87,13 +88,14 @@ function lowerHeaders(definition: RemoteDefinition, entry: Entry): Definition {
 
 /** A name such as `ProgramFiles(x86)` fits no neutral reference, and so stays Codex's own. */
 function referenceTo(name: string): string {
-  if (!/^[^}]+$/.test(name)) throw new Misfit('it has an expression or nothing where the name of a variable belongs');
+  if (!/^[^}]+$/.test(name))
+    throw new UnsupportedEntry('it has an expression or nothing where the name of a variable belongs');
   return variableReference(isVariableName(name) ? name : `codex:${name}`);
 }
 
 function withoutRepeats(headers: [string, string][]): [string, string][] {
   const names = headers.map(([header]) => header.toLowerCase());
   const repeated = headers.find((_, index) => names.indexOf(names[index] ?? '') < index);
-  if (repeated) throw new Misfit(`${describeField('headers', repeated[0])} is set twice`);
+  if (repeated) throw new UnsupportedEntry(`${describeField('headers', repeated[0])} is set twice`);
   return headers;
 }

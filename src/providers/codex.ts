@@ -8,9 +8,9 @@ import { lift, lower } from './codex-variables.js';
 import type { Entry, Peek, Provider } from './provider.js';
 import { compact, mapAt, readUsual, textAt, transportOf, writeUsual } from './shared/fields.js';
 import { mergeClash } from './shared/layers.js';
-import { Misfit } from './shared/misfit.js';
 import { commonSkills, desktopApp, locator } from './shared/places.js';
 import { translator } from './shared/translator.js';
+import { UnsupportedEntry } from './shared/unsupported.js';
 
 export const codex: Provider = {
   ...translator({
@@ -74,7 +74,7 @@ function read(entry: Entry): Definition {
 function secondsAt(entry: Entry, key: string, perSecond: number): number | undefined {
   const value = entry[key];
   if (value === undefined) return undefined;
-  if (typeof value !== 'number' || value <= 0) throw new Misfit(`"${key}" is not a number above zero`);
+  if (typeof value !== 'number' || value <= 0) throw new UnsupportedEntry(`"${key}" is not a number above zero`);
   return value / perSecond;
 }
 

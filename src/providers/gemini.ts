@@ -8,9 +8,9 @@ import type { Project } from '../system/project.js';
 import type { Entry, Peek, Provider } from './provider.js';
 import { SHELL } from './shared/dialects.js';
 import { readUsual, STRAY_KEYS, transportOf, USUAL_KEYS, USUAL_TYPES, urlKeyOf, writeUsual } from './shared/fields.js';
-import { describeField, wouldExpand } from './shared/misfit.js';
 import { locator } from './shared/places.js';
 import { translator } from './shared/translator.js';
+import { describeField, wouldExpand } from './shared/unsupported.js';
 
 export const gemini: Provider = {
   ...translator({

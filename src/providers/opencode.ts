@@ -5,9 +5,9 @@ import type { Project } from '../system/project.js';
 import type { Entry, Location, Provider } from './provider.js';
 import { compact, listAt, mapAt, readUsual, STRAY_KEYS, transportOf, USUAL_KEYS, writeUsual } from './shared/fields.js';
 import { mergeClash } from './shared/layers.js';
-import { Misfit } from './shared/misfit.js';
 import { commonSkills, firstExisting, xdgConfig } from './shared/places.js';
 import { translator } from './shared/translator.js';
+import { UnsupportedEntry } from './shared/unsupported.js';
 
 const COMPANIONS = { command: ['environment', 'cwd'], url: ['headers', 'oauth'] };
 
@@ -54,10 +54,10 @@ function write(definition: Definition): Entry {
 
 function read(entry: Entry): Definition {
   const transport = transportOf(entry, { local: 'stdio', remote: 'http' });
-  if (entry.type === undefined) throw new Misfit('it has no "type"');
+  if (entry.type === undefined) throw new UnsupportedEntry('it has no "type"');
   if (transport !== 'stdio') return readUsual(entry, transport);
   const [command, ...args] = listAt(entry, 'command');
-  if (!command) throw new Misfit('"command" names no program');
+  if (!command) throw new UnsupportedEntry('"command" names no program');
   return { transport, command, args, env: mapAt(entry, 'environment') };
 }
 

@@ -3,9 +3,9 @@ import type { Definition } from '../model/definition.js';
 import type { Host } from '../system/host.js';
 import type { Entry, Provider } from './provider.js';
 import { readUsual, STRAY_KEYS, transportOf, USUAL_KEYS, USUAL_TYPES, writeUsual } from './shared/fields.js';
-import { Misfit } from './shared/misfit.js';
 import { commonSkills, desktopApp, locator, roamingData, xdgConfig } from './shared/places.js';
 import { translator } from './shared/translator.js';
+import { UnsupportedEntry } from './shared/unsupported.js';
 
 export const zed: Provider = {
   ...translator({
@@ -43,7 +43,8 @@ export const zed: Provider = {
 };
 
 function read(entry: Entry): Definition {
-  if (entry.settings !== undefined) throw new Misfit('it belongs to an extension, which starts the server itself');
+  if (entry.settings !== undefined)
+    throw new UnsupportedEntry('it belongs to an extension, which starts the server itself');
   // Zed ignores a `type`, and speaks HTTP to every URL.
   return readUsual(entry, transportOf(entry, USUAL_TYPES) === 'stdio' ? 'stdio' : 'http');
 }

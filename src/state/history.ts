@@ -21,21 +21,21 @@ const ServerChangeSchema = v.object({
 });
 export type ServerChange = v.InferInput<typeof ServerChangeSchema>;
 
-const ChangeSchema = v.object({
+const RecordSchema = v.object({
   at: v.string(),
   command: v.string(),
   /** The project whose lock changed, if one did. */
   root: v.optional(v.string()),
   servers: v.array(ServerChangeSchema),
 });
-export type Change = v.InferInput<typeof ChangeSchema>;
+export type HistoryRecord = v.InferInput<typeof RecordSchema>;
 
-const HistorySchema = v.object({ changes: v.array(ChangeSchema) });
+const HistorySchema = v.object({ changes: v.array(RecordSchema) });
 
 /** The last changes to the user's lock and to each project's, newest first, as definitions only. */
 export class History {
   readonly #path: string;
-  #changes: Change[];
+  #changes: HistoryRecord[];
 
   constructor(
     private readonly draft: Draft,
@@ -46,20 +46,20 @@ export class History {
   }
 
   /** `applies` says whether a change was made to a lock that applies here. */
-  recent(applies: (change: Change) => boolean): Change[] {
+  recent(applies: (change: HistoryRecord) => boolean): HistoryRecord[] {
     return this.#changes.filter(applies).slice(0, KEPT);
   }
 
-  add(change: Change): void {
+  add(change: HistoryRecord): void {
     const expired = this.#changes.filter(({ root }) => root === change.root).slice(KEPT - 1);
     this.#save([change, ...this.#changes.filter((each) => !expired.includes(each))]);
   }
 
-  remove(change: Change): void {
+  remove(change: HistoryRecord): void {
     this.#save(this.#changes.filter((each) => each !== change));
   }
 
-  #save(changes: Change[]): void {
+  #save(changes: HistoryRecord[]): void {
     this.#changes = changes;
     this.draft.write(this.#path, () => storedText({ changes }));
   }

@@ -152,6 +152,6 @@ function invalid(path: string, cause: string): Failure {
   return new Failure(
     'MALFORMED_STATE',
     `Cannot use ${path}: ${cause}.`,
-    'Mend the lock, or upgrade agents-pack if a newer version wrote it.',
+    'Fix the lock, or upgrade agents-pack if a newer version wrote it.',
   );
 }

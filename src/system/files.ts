@@ -68,7 +68,7 @@ export function describeSystemError(error: unknown): string {
 }
 
 function unreadable(file: string, cause: string): Failure {
-  return new Failure('MALFORMED_STATE', `Cannot read ${file}: ${cause}.`, 'Mend that, then run the command again.');
+  return new Failure('MALFORMED_STATE', `Cannot read ${file}: ${cause}.`, 'Fix that, then run the command again.');
 }
 
 /** A stored path as it reads after its home folder was copied or moved, so that a copy never edits the original. */

@@ -6,9 +6,9 @@ import { describeFailedWrite, syncAll } from '../system/writing.js';
 import { committed } from './committed.js';
 import { changedMeanwhile, type FileEdit, rebase } from './edit.js';
 import type { Journal, Operation } from './journal.js';
-import type { Turn } from './locks.js';
 import { rollBack } from './recover.js';
 import { foldersOf, MAX_TRIES, recordOf, stage, swap, takeSnapshots } from './replace.js';
+import type { WriteLock } from './write-lock.js';
 
 export interface Transaction {
   command: string;
@@ -20,7 +20,7 @@ export interface Transaction {
 }
 
 /** Applies all of a transaction or none of it. Gives how many secrets it could not delete afterwards. */
-export function apply(journal: Journal, turn: Turn, transaction: Transaction): Promise<number> {
+export function apply(journal: Journal, writeLock: WriteLock, transaction: Transaction): Promise<number> {
   const { command, files, secrets, verify } = transaction;
   const operation: Operation = {
     id: `${process.pid}-${Date.now().toString(36)}`,
@@ -41,7 +41,7 @@ export function apply(journal: Journal, turn: Turn, transaction: Transaction): P
         await journal.write(operation);
         for (const [account, value] of secrets.added) await writeSecret(account, value);
       }
-      await turn.withFileLocks(
+      await writeLock.withFileLocks(
         files.map(({ lockedAs }) => lockedAs),
         () => writeFiles(journal, operation, files, stopIfAsked),
         stopIfAsked,
@@ -51,7 +51,7 @@ export function apply(journal: Journal, turn: Turn, transaction: Transaction): P
       stopIfAsked();
       journal.commit();
     } catch (error) {
-      await rollBack(journal, turn, operation);
+      await rollBack(journal, writeLock, operation);
       throw asFailure(error);
     }
     committed.any = true;
@@ -112,6 +112,6 @@ export function asFailure(error: unknown): unknown {
   return new Failure(
     'EXECUTION_FAILED',
     `${describeFailedWrite(error)} Nothing was changed.`,
-    'Mend that, then run the command again.',
+    'Fix that, then run the command again.',
   );
 }

@@ -31,7 +31,7 @@ export function inFile<T>(path: string, work: () => T): T {
     throw new Failure(
       'MALFORMED_STATE',
       `Cannot read ${path}, line ${error.line}, column ${error.column}: ${error.message}.`,
-      'Mend the file or restore a backup of it, then run the command again.',
+      'Fix the file or restore a backup of it, then run the command again.',
     );
   }
 }

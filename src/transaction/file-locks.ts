@@ -78,7 +78,7 @@ async function lockFile(marker: string, file: string, whileWaiting?: () => void)
       throw new Failure(
         'EXECUTION_FAILED',
         `Cannot lock ${file}: ${describeSystemError(error)}.`,
-        'Mend that, then run the command again.',
+        'Fix that, then run the command again.',
       );
     }
   }

@@ -140,7 +140,7 @@ export class Journal {
     return new Failure(
       'RECOVERY_FAILED',
       `An interrupted operation cannot be recovered, because ${file} is damaged or missing. Nothing was touched.`,
-      `Move ${this.folder} aside (it holds copies of your files from before), then see what to mend with: agents-pack mcp status`,
+      `Move ${this.folder} aside (it holds copies of your files from before), then see what to fix with: agents-pack mcp status`,
     );
   }
 

@@ -8,8 +8,8 @@ import { deleteSecrets } from '../system/keyring.js';
 import { describeFailedWrite, needsInPlace, removeFile, removeFolderIfEmpty, syncAll } from '../system/writing.js';
 import { changedMeanwhile, inFile, openDocument } from './edit.js';
 import { digestOf, type FileRecord, type Journal, type Operation } from './journal.js';
-import { currentHolder, type Turn } from './locks.js';
 import { foldersOf, MAX_TRIES, stage, stagedPath, swap, takeSnapshots } from './replace.js';
+import { currentHolder, type WriteLock } from './write-lock.js';
 
 /** An operation that was interrupted, as opposed to one that is under way. Changes nothing. */
 export function findUnfinished(journal: Journal): Unfinished | undefined {
@@ -29,11 +29,11 @@ export function filesAfterRecovery(journal: Journal): Map<string, Buffer | undef
 }
 
 /** Finishes a committed operation, or reverses one that was not. Says which, if there was one. */
-export async function recover(journal: Journal, turn: Turn): Promise<string | undefined> {
+export async function recover(journal: Journal, writeLock: WriteLock): Promise<string | undefined> {
   if (journal.isEmpty()) return undefined;
   const operation = journal.read();
   if (operation && !journal.isCommitted()) {
-    await rollBack(journal, turn, operation);
+    await rollBack(journal, writeLock, operation);
     return `Reversed an interrupted "${operation.command}".`;
   }
   await deleteSecrets(operation?.secrets.dropped ?? []);
@@ -41,7 +41,7 @@ export async function recover(journal: Journal, turn: Turn): Promise<string | un
   return operation && `Finished an interrupted "${operation.command}".`;
 }
 
-export async function rollBack(journal: Journal, turn: Turn, operation: Operation): Promise<void> {
+export async function rollBack(journal: Journal, writeLock: WriteLock, operation: Operation): Promise<void> {
   try {
     // Every reversal is worked out before any is made, so that a damaged snapshot stops us with nothing touched.
     const written = maybeWritten(operation).filter((record) => {
@@ -52,7 +52,7 @@ export async function rollBack(journal: Journal, turn: Turn, operation: Operatio
     for (const record of operation.files) {
       for (const id of [operation.id, reversalId(operation)]) removeFile(stagedPath(id, record));
     }
-    await turn.withFileLocks(
+    await writeLock.withFileLocks(
       written.map(({ lockedAs }) => lockedAs),
       async () => {
         for (const record of written.toReversed()) await restore(journal, operation, record);
@@ -72,7 +72,7 @@ export async function rollBack(journal: Journal, turn: Turn, operation: Operatio
     throw new Failure(
       'RECOVERY_FAILED',
       `"${operation.command}" was interrupted and could not be reversed yet. ${cause}`,
-      `Mend that, then run: agents-pack mcp sync. Copies of your files from before are in ${journal.folder}.`,
+      `Fix that, then run: agents-pack mcp sync. Copies of your files from before are in ${journal.folder}.`,
     );
   }
 }

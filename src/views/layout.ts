@@ -3,7 +3,7 @@ import type { ServerState, Step } from '../model/results.js';
 import { shellLine } from '../model/text.js';
 import type { Colour, Style } from './style.js';
 
-export type Cell = string | readonly [text: string, colour: Colour];
+export type TableCell = string | readonly [text: string, colour: Colour];
 
 export const SERVER_STATES: Record<ServerState, readonly [string, Colour]> = {
   off: ['Off', 'dim'],
@@ -13,9 +13,9 @@ export const SERVER_STATES: Record<ServerState, readonly [string, Colour]> = {
 };
 export const KINDS = { local: 'Local', hosted: 'Hosted' } as const;
 
-const textOf = (cell: Cell = ''): string => (typeof cell === 'string' ? cell : cell[0]);
+const textOf = (cell: TableCell = ''): string => (typeof cell === 'string' ? cell : cell[0]);
 
-export function columnWidths(rows: readonly (readonly Cell[])[]): number[] {
+export function columnWidths(rows: readonly (readonly TableCell[])[]): number[] {
   return (rows[0] ?? []).map((_, column) =>
     rows.reduce((widest, row) => Math.max(widest, textOf(row[column]).length), 0),
   );
@@ -23,21 +23,21 @@ export function columnWidths(rows: readonly (readonly Cell[])[]): number[] {
 
 /** Aligned columns. A first cell that is wider than `widths` allows gets a line of its own. */
 export function table(
-  rows: readonly (readonly Cell[])[],
+  rows: readonly (readonly TableCell[])[],
   style: Style,
   widths = columnWidths(rows),
   gap = '  ',
 ): string[] {
-  const draw = (cell: Cell, column: number): string =>
+  const draw = (cell: TableCell, column: number): string =>
     (typeof cell === 'string' ? cell : style.paint(cell[1], cell[0])) +
     ' '.repeat(Math.max(0, (widths[column] ?? 0) - textOf(cell).length));
-  const line = (row: readonly Cell[]): string => row.map(draw).join(gap).trimEnd();
+  const line = (row: readonly TableCell[]): string => row.map(draw).join(gap).trimEnd();
   return rows.flatMap((row) =>
     textOf(row[0]).length > (widths[0] ?? 0) ? [line(row.slice(0, 1)), line(['', ...row.slice(1)])] : [line(row)],
   );
 }
 
-export function header(...titles: string[]): Cell[] {
+export function header(...titles: string[]): TableCell[] {
   return titles.map((title) => [title, 'dim']);
 }
 

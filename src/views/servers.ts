@@ -10,7 +10,6 @@ import type {
 import { oneLine } from '../model/text.js';
 import {
   blocks,
-  type Cell,
   cut,
   header,
   KINDS,
@@ -19,6 +18,7 @@ import {
   prose,
   reachOf,
   SERVER_STATES,
+  type TableCell,
   table,
   titled,
 } from './layout.js';
@@ -49,7 +49,7 @@ export const getView: View<GetResult> = ({ server }, style) => {
       oneLine(`${key}${between}${typeof value === 'string' ? value : JSON.stringify(value)}`),
     );
   const { unchanged: _, ...moved } = changes ?? {};
-  const fields: [string, Cell[]][] = [
+  const fields: [string, TableCell[]][] = [
     ['state', [SERVER_STATES[server.state]]],
     ['kind', [`${KINDS[server.kind]} (${server.transport}), ${server.route}, ${server.scope} scope`]],
     [server.kind === 'local' ? 'command' : 'url', [reachOf(definition)]],
@@ -69,7 +69,7 @@ export const getView: View<GetResult> = ({ server }, style) => {
     ['added', [oneLine(server.addedAt)]],
   ];
   const rows = fields.flatMap(([label, values]) =>
-    values.map((value, index): Cell[] => [[index === 0 ? label : '', 'dim'], value]),
+    values.map((value, index): TableCell[] => [[index === 0 ? label : '', 'dim'], value]),
   );
   return blocks(
     [style.paint('bold', server.name), ...table(rows, style)],

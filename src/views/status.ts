@@ -1,9 +1,8 @@
 import { PROVIDER_IDS, type ProviderId } from '../model/definition.js';
-import type { Row, Cell as Status, StatusResult } from '../model/results.js';
+import type { Cell, Row, StatusResult } from '../model/results.js';
 import { oneLine } from '../model/text.js';
 import {
   blocks,
-  type Cell,
   columnWidths,
   cut,
   header,
@@ -11,12 +10,13 @@ import {
   nextLines,
   prose,
   SERVER_STATES,
+  type TableCell,
   table,
   titled,
 } from './layout.js';
 import { type Colour, makeStyle, type Style, type View } from './style.js';
 
-const STATES: Record<Status['state'], readonly [sign: string, colour: Colour]> = {
+const STATES: Record<Cell['state'], readonly [sign: string, colour: Colour]> = {
   clean: ['ok', 'green'],
   missing: ['mis', 'yellow'],
   drifted: ['dri', 'red'],
@@ -61,13 +61,13 @@ export const statusView: View<StatusResult> = ({ servers, malformed, unfinished 
 function grid(servers: readonly Row[], style: Style): string[] {
   const ids = PROVIDER_IDS.filter((id) => servers.some(({ providers }) => providers[id]));
   const draw = (short: boolean): { lines: string[]; fits: boolean } => {
-    const cell = ({ state }: Pick<Status, 'state'> = { state: 'absent' }): Cell => [
+    const cell = ({ state }: Pick<Cell, 'state'> = { state: 'absent' }): TableCell => [
       short || state === 'absent' ? STATES[state][0] : state,
       STATES[state][1],
     ];
     const rows = [
       header('SERVER', 'KIND', 'STATE', ...ids.map((id) => (short ? SHORT_NAMES[id] : id))),
-      ...servers.map((row): Cell[] => [
+      ...servers.map((row): TableCell[] => [
         titled(row),
         row.kind ? KINDS[row.kind] : '',
         row.state ? SERVER_STATES[row.state] : '',

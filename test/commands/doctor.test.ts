@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { CHECKS } from '../../src/operations/doctor/report.js';
+import { CHECKS } from '../../src/operations/report/doctor/report.js';
 import { add, crash } from '../support/faults.mjs';
 import { EVERYTHING } from '../support/mcp-servers.mjs';
 import { Sandbox } from '../support/sandbox.mjs';

@@ -61,7 +61,7 @@ test('piped text never becomes a name', async () => {
 test('without a terminal the console is help, and the version is there for callers to test', async () => {
   const box = new Sandbox();
   expect(await box.run('mcp')).toMatchObject({ code: 0, stdout: expect.stringContaining('mcp status') });
-  expect((await box.run('--version')).stdout).toMatch(/^agents-pack\/0\.2\.0 /);
+  expect((await box.run('--version')).stdout).toMatch(/^agents-pack\/0\.3\.0 /);
 });
 
 describe('login', () => {

@@ -31,7 +31,7 @@ test.each(['user/ledger.json', 'history.json'])('a newer %s is refused, and neve
   expect((await refused(box, 'mcp remove docs --yes', 'UNSUPPORTED')).message).toContain('upgrade agents-pack');
 });
 
-test("when this package moves, status says that the guard's entry is outdated and sync mends it", async () => {
+test("when this package moves, status says that the guard's entry is outdated and sync fixes it", async () => {
   const box = new Sandbox();
   await Mock.guarded(box);
   for (const name of ['bin', 'dist', 'package.json', 'oclif.manifest.json']) {

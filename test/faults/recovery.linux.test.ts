@@ -71,7 +71,7 @@ test('a short write never becomes the journal', async () => {
   expect(namesIn(sandbox, FILES.claude)).toEqual(['theirs']);
 });
 
-test('a file that was broken meanwhile holds recovery up until it is mended', async () => {
+test('a file that was broken meanwhile holds recovery up until it is fixed', async () => {
   const { sandbox, before } = await crashed();
   const whole = sandbox.read(FILES.cursor);
   sandbox.write(FILES.cursor, `${whole}oops`);

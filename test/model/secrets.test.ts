@@ -1,5 +1,5 @@
-import { floatingNote } from '../../src/model/floating.js';
 import { findSecrets, redactText } from '../../src/model/secrets.js';
+import { unpinnedNote } from '../../src/model/unpinned.js';
 
 const S = 'abc123def456';
 
@@ -99,5 +99,5 @@ test.each([
   ['node server.js', undefined],
 ])('%s is pinned as %s', (line, pinned) => {
   const [command, ...args] = line.split(' ');
-  expect(/write it as (.*)\.$/.exec(floatingNote({ transport: 'stdio', command, args, env: {} }))?.[1]).toBe(pinned);
+  expect(/write it as (.*)\.$/.exec(unpinnedNote({ transport: 'stdio', command, args, env: {} }))?.[1]).toBe(pinned);
 });

@@ -11,7 +11,7 @@ export const LOCK = '.agents-pack/mcp-lock.json';
 export const OPERATION = '.agents-pack/machine/operation';
 /** The step that commits an operation. Just before it, every file is written and all can still be reversed. */
 export const COMMIT = '^rename .*committed\\.json$';
-/** A change with nothing to do. Unlike `sync`, it cannot hide a bad recovery by mending it. */
+/** A change with nothing to do. Unlike `sync`, it cannot hide a bad recovery by fixing it. */
 export const RECOVER = 'mcp remove nothing --yes';
 
 export const add = (name) => `mcp add ${name} --url https://example.com/${name} --yes`;

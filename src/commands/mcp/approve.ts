@@ -1,7 +1,7 @@
 import { Flags } from '@oclif/core';
 import { runChange } from '../../interactive/confirm.js';
-import { approve } from '../../operations/approve.js';
-import { BaseCommand, checkNameOrAll, modeOf } from '../base.js';
+import { approve } from '../../operations/review/approve.js';
+import { BaseCommand, checkNameOrAll, fromOf, modeOf } from '../base.js';
 import { changeFlags, optionalNameArg } from '../flags.js';
 
 export class Approve extends BaseCommand {
@@ -32,7 +32,7 @@ export class Approve extends BaseCommand {
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Approve);
     checkNameOrAll(args.name, flags.all);
-    const change = approve({ name: args.name, scope: flags.scope, origin: flags.origin, from: flags.from });
+    const change = approve({ name: args.name, scope: flags.scope, origin: flags.origin, from: fromOf(flags) });
     await runChange(this.terminal, () => change, { ...modeOf(flags), question: 'Consent to this, exactly as shown?' });
   }
 }

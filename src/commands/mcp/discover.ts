@@ -1,4 +1,4 @@
-import { discover } from '../../operations/discover.js';
+import { discover } from '../../operations/adopt/discover.js';
 import { discoverView } from '../../views/servers.js';
 import { BaseCommand, targetsOf } from '../base.js';
 import { agentsFlag, scopeFlag } from '../flags.js';

@@ -19,7 +19,7 @@ export class Doctor extends BaseCommand {
 
   async run(): Promise<void> {
     const { flags } = await this.parse(Doctor);
-    const { doctor } = await import('../../operations/doctor/index.js');
+    const { doctor } = await import('../../operations/report/doctor/index.js');
     const result = doctor(this.workspace(), { scope: flags.scope, ...targetsOf(flags) });
     this.terminal.result(result, doctorView);
     this.check(flags.check, result.findings.length > 0);

@@ -1,7 +1,7 @@
 import { Flags } from '@oclif/core';
 import { guide } from '../../interactive/guided.js';
-import { enable } from '../../operations/enable.js';
-import { meansWiderServer } from '../../operations/off-here.js';
+import { enable } from '../../operations/servers/enable.js';
+import { meansWiderServer } from '../../planning/override.js';
 import { BaseCommand, targetsOf } from '../base.js';
 import { agentsFlag, changeFlags, nameArg, repeated, unavailableFlag } from '../flags.js';
 
@@ -10,7 +10,7 @@ export class Enable extends BaseCommand {
   static override description =
     'Never starts the server by itself. In a terminal it walks you through whichever steps remain.';
   static override examples = [
-    { description: 'Turn it on again', command: 'agents-pack mcp enable docs --yes' },
+    { description: 'WriteLock it on again', command: 'agents-pack mcp enable docs --yes' },
     {
       description: 'Approve the read-only tools that a test showed',
       command: 'agents-pack mcp enable browser --candidate DIGEST --approve --read-only',

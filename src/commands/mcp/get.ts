@@ -1,4 +1,4 @@
-import { get } from '../../operations/get.js';
+import { get } from '../../operations/report/get.js';
 import { getView } from '../../views/servers.js';
 import { BaseCommand } from '../base.js';
 import { nameArg, scopeFlag } from '../flags.js';

@@ -1,4 +1,4 @@
-import { history } from '../../operations/history.js';
+import { history } from '../../operations/servers/history.js';
 import { historyView } from '../../views/servers.js';
 import { BaseCommand } from '../base.js';
 import { scopeFlag } from '../flags.js';

@@ -1,6 +1,6 @@
 import { Flags } from '@oclif/core';
-import { importAll, importOne } from '../../operations/import.js';
-import { BaseCommand, checkNameOrAll, targetsOf } from '../base.js';
+import { importAll, importOne } from '../../operations/adopt/import.js';
+import { BaseCommand, checkNameOrAll, fromOf, targetsOf } from '../base.js';
 import { agentsFlag, changeFlags, optionalNameArg, unavailableFlag, valueFlags } from '../flags.js';
 
 export class Import extends BaseCommand {
@@ -35,10 +35,10 @@ export class Import extends BaseCommand {
       flags,
     } = await this.parse(Import);
     checkNameOrAll(name, flags.all);
-    const { scope, from, as, guard: toKeyring, env, header: headers, plain } = flags;
+    const { scope, as, guard: toKeyring, env, header: headers, plain } = flags;
     const asked = {
       scope,
-      from,
+      from: fromOf(flags),
       as,
       toKeyring,
       env,

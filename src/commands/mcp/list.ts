@@ -1,4 +1,4 @@
-import { list } from '../../operations/get.js';
+import { list } from '../../operations/report/list.js';
 import { listView } from '../../views/servers.js';
 import { BaseCommand, targetsOf } from '../base.js';
 import { agentsFlag, scopeFlag } from '../flags.js';

@@ -1,5 +1,5 @@
 import { Flags } from '@oclif/core';
-import { login } from '../../operations/login.js';
+import { login } from '../../operations/servers/login.js';
 import { loginView } from '../../views/servers.js';
 import { BaseCommand, targetsOf } from '../base.js';
 import { agentsFlag, nameArg, scopeFlag } from '../flags.js';

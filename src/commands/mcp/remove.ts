@@ -1,5 +1,5 @@
 import { Flags } from '@oclif/core';
-import { remove } from '../../operations/remove.js';
+import { remove } from '../../operations/servers/remove.js';
 import { BaseCommand, targetsOf } from '../base.js';
 import { agentsFlag, changeFlags, nameArg } from '../flags.js';
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { Command, Flags } from '@oclif/core';
-import { serve } from '../../operations/serve.js';
+import { serve } from '../../operations/review/serve.js';
 import { currentHost } from '../../system/host.js';
 import { nameArg, scopeFlag } from '../flags.js';
 

@@ -1,5 +1,5 @@
 import { Flags } from '@oclif/core';
-import { status } from '../../operations/status.js';
+import { status } from '../../operations/report/status.js';
 import { statusView } from '../../views/status.js';
 import { BaseCommand, targetsOf } from '../base.js';
 import { agentsFlag, optionalNameArg, scopeFlag } from '../flags.js';

@@ -1,12 +1,12 @@
 import { Flags } from '@oclif/core';
-import { sync } from '../../operations/sync.js';
+import { sync } from '../../operations/servers/sync.js';
 import { BaseCommand, targetsOf } from '../base.js';
 import { agentsFlag, changeFlags, optionalNameArg, unavailableFlag } from '../flags.js';
 
 export class Sync extends BaseCommand {
   static override summary = 'Make the agents match the lock';
   static override description =
-    'Mends what is missing or outdated, and stops on an entry that something else has changed.';
+    'Fixes what is missing or outdated, and stops on an entry that something else has changed.';
   static override examples = [
     { description: 'Restore every server from the lock', command: 'agents-pack mcp sync --yes' },
     { description: 'Overwrite a hand edit', command: 'agents-pack mcp sync docs --force --yes' },
@@ -14,7 +14,7 @@ export class Sync extends BaseCommand {
   static override args = { name: optionalNameArg };
   static override flags = {
     force: Flags.boolean({ summary: 'Overwrite entries of ours that were edited by something else' }),
-    ...agentsFlag('Mend these agents only'),
+    ...agentsFlag('Fix these agents only'),
     ...unavailableFlag,
     ...changeFlags,
   };

@@ -1,5 +1,5 @@
 import { Flags } from '@oclif/core';
-import { failsCheck, testAll, testOne } from '../../operations/test.js';
+import { failsCheck, testAll, testOne } from '../../operations/review/test.js';
 import { reviewView, testAllView } from '../../views/review.js';
 import { BaseCommand, checkNameOrAll } from '../base.js';
 import { optionalNameArg, scopeFlag, timeoutFlag } from '../flags.js';

@@ -1,5 +1,5 @@
 import { Flags } from '@oclif/core';
-import { undo } from '../../operations/history.js';
+import { undo } from '../../operations/servers/undo.js';
 import { BaseCommand, targetsOf } from '../base.js';
 import { changeFlags, unavailableFlag } from '../flags.js';
 

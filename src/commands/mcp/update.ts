@@ -1,4 +1,4 @@
-import { update } from '../../operations/update.js';
+import { update } from '../../operations/servers/update.js';
 import { BaseCommand } from '../base.js';
 import { nameArg, repeated, serverFlags } from '../flags.js';
 import { inputOf, optionsOf, splitArgv } from '../server-argv.js';

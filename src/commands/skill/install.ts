@@ -14,7 +14,7 @@ export class SkillInstall extends BaseCommand {
 
   async run(): Promise<void> {
     const { flags } = await this.parse(SkillInstall);
-    const { installSkill } = await import('../../operations/skill.js');
+    const { installSkill } = await import('../../operations/skill/install.js');
     const options = { scope: flags.scope, force: flags.force, ...targetsOf(flags) };
     await this.change(flags, (adjustment) => installSkill({ ...options, ...adjustment }));
   }

@@ -11,7 +11,7 @@ export class SkillRemove extends BaseCommand {
 
   async run(): Promise<void> {
     const { flags } = await this.parse(SkillRemove);
-    const { removeSkill } = await import('../../operations/skill.js');
+    const { removeSkill } = await import('../../operations/skill/remove.js');
     await this.change(flags, () => removeSkill({ scope: flags.scope, force: flags.force, ...targetsOf(flags) }));
   }
 }

@@ -1,9 +1,9 @@
 import { getNodeValue, type Node, parseTree } from 'jsonc-parser';
 import type { KeyPath } from '../../model/json.js';
+import type { Editor } from '../editor.js';
 import { type DocumentError, errorAt, prove } from '../error.js';
 import { isPatched, type Patch } from '../patch.js';
 import { rewrite, type Syntax } from '../rewrite.js';
-import type { Source } from '../source.js';
 import { applySplices, lacksFinalLineEnd, lineEndOf, type Splice } from '../splice.js';
 import type { Pair } from '../steps.js';
 import { JsonScanner, OPEN_BRACE } from './scan.js';
@@ -12,7 +12,7 @@ import { DEFAULT_LAYOUT, spellJson } from './spell.js';
 /** A value shorter than this is cheaper to parse again than to leave out of a proof. */
 const WORTH_ELIDING = 64;
 
-export function openJson(bytes: Buffer, lenient: boolean): Source {
+export function openJson(bytes: Buffer, lenient: boolean): Editor {
   const scanner = new JsonScanner(bytes, lenient);
   const notObject = (pair: Pair | undefined): DocumentError =>
     errorAt(bytes, pair?.valueStart ?? 0, `${pair === scanner.root ? 'the top level' : 'a value'} is not an object`);

@@ -1,13 +1,13 @@
 import { isRecord, type KeyPath, own } from '../../model/json.js';
+import type { Editor } from '../editor.js';
 import { type DocumentError, errorAt, MAX_DEPTH, prove, TOO_DEEP } from '../error.js';
 import { isPatched, type Patch } from '../patch.js';
-import type { Source } from '../source.js';
 import { type Item, isPair } from '../steps.js';
 import { editToml } from './edit.js';
 import { parseToml } from './parse.js';
 import { checkKeyLengths, TomlScanner } from './scan.js';
 
-export function openToml(bytes: Buffer): Source {
+export function openToml(bytes: Buffer): Editor {
   const text = bytes.toString();
   checkKeyLengths(bytes, text);
   const root = parseToml(text);

@@ -1,7 +1,7 @@
 import { type Definition, mapTexts, type ProviderId } from '../../model/definition.js';
 import { same } from '../../model/json.js';
 import { escapeText, type Part, parseText, passedOnIn, type Reference } from '../../model/references.js';
-import { describeField, Misfit, noDefaults, wouldExpand } from './misfit.js';
+import { describeField, noDefaults, UnsupportedEntry, wouldExpand } from './unsupported.js';
 
 /** How a provider spells references. */
 export interface Dialect {
@@ -75,17 +75,21 @@ function spellText(speaker: Speaker, text: string, where: string, passedOn: read
   if (same(found, meant)) return spelled;
   throw meant.every((placeholder) => found.includes(placeholder))
     ? wouldExpand(where)
-    : new Misfit(`${where} holds a placeholder that it would not expand`, 'rewrite');
+    : new UnsupportedEntry(`${where} holds a placeholder that it would not expand`, 'rewrite');
 }
 
 function spellReference({ id, dialect }: Speaker, reference: Reference, where: string): string {
-  if (reference.kind === 'input') throw new Misfit(`${where} refers to the keyring, which only the guard reads`);
-  if (reference.kind === 'file') throw new Misfit(`${where} refers to a file, which only the guard reads`);
+  if (reference.kind === 'input')
+    throw new UnsupportedEntry(`${where} refers to the keyring, which only the guard reads`);
+  if (reference.kind === 'file') throw new UnsupportedEntry(`${where} refers to a file, which only the guard reads`);
   if (reference.kind === 'native') {
     if (reference.provider === id && dialect) return `${dialect.opening}${reference.body}}`;
-    throw new Misfit(`${where} holds a placeholder of ${reference.provider}, which it would not expand`, 'rewrite');
+    throw new UnsupportedEntry(
+      `${where} holds a placeholder of ${reference.provider}, which it would not expand`,
+      'rewrite',
+    );
   }
-  if (!dialect) throw new Misfit(`${where} holds a reference, and it expands none there`);
+  if (!dialect) throw new UnsupportedEntry(`${where} holds a reference, and it expands none there`);
   const fallback = reference.fallback === undefined ? '' : `:-${reference.fallback}`;
   if (fallback && !dialect.defaults) throw noDefaults(where);
   return `${dialect.opening}${dialect.prefix}${reference.name}${fallback}}`;
@@ -98,7 +102,7 @@ function readText(speaker: Speaker, text: string, where: string, passedOn: reado
   for (const match of placeholdersIn(speaker, text, passedOn)) {
     const literal = text.slice(end, match.index);
     // In a definition, those two dollar signs would be the escape.
-    if (literal.endsWith('$')) throw new Misfit(`${where} has a stray "$" just before a placeholder`);
+    if (literal.endsWith('$')) throw new UnsupportedEntry(`${where} has a stray "$" just before a placeholder`);
     neutral += escapeLiteral(literal, passedOn) + readPlaceholder(speaker, match[1] ?? match[2] ?? '', passedOn);
     end = match.index + match[0].length;
   }

@@ -1,7 +1,7 @@
 import type { Definition, Transport } from '../../model/definition.js';
 import { isRecord, type Json, own } from '../../model/json.js';
 import type { Entry } from '../provider.js';
-import { Misfit } from './misfit.js';
+import { UnsupportedEntry } from './unsupported.js';
 
 export function isTextList(value: unknown): value is string[] {
   return Array.isArray(value) && value.every((item) => typeof item === 'string');
@@ -13,21 +13,21 @@ export function isEmpty(value: unknown): boolean {
 
 export function textAt(entry: Entry, key: string): string {
   const value = entry[key];
-  if (value === undefined) throw new Misfit(`it has no "${key}"`);
-  if (typeof value !== 'string' || value === '') throw new Misfit(`"${key}" is empty or not a string`);
+  if (value === undefined) throw new UnsupportedEntry(`it has no "${key}"`);
+  if (typeof value !== 'string' || value === '') throw new UnsupportedEntry(`"${key}" is empty or not a string`);
   return value;
 }
 
 export function listAt(entry: Entry, key: string): string[] {
   const { [key]: value = [] } = entry;
-  if (!isTextList(value)) throw new Misfit(`"${key}" is not a list of strings`);
+  if (!isTextList(value)) throw new UnsupportedEntry(`"${key}" is not a list of strings`);
   return value;
 }
 
 export function mapAt(entry: Entry, key: string): Record<string, string> {
   const { [key]: value = {} } = entry;
-  if (!isRecord(value)) throw new Misfit(`"${key}" is not a set of names and values`);
-  if (!isTextList(Object.values(value))) throw new Misfit(`"${key}" holds a value that is not a string`);
+  if (!isRecord(value)) throw new UnsupportedEntry(`"${key}" is not a set of names and values`);
+  if (!isTextList(Object.values(value))) throw new UnsupportedEntry(`"${key}" holds a value that is not a string`);
   return value as Record<string, string>;
 }
 
@@ -44,19 +44,20 @@ export const USUAL_TYPES: Types = { stdio: 'stdio', http: 'http', sse: 'sse' };
 /** The transport that an entry names, else the one that its fields imply. */
 export function transportOf(entry: Entry, types: Types, urlKey = 'url', typeKey = 'type'): Transport {
   const [hasCommand, hasUrl] = [entry.command !== undefined, entry[urlKey] !== undefined];
-  if (hasCommand && hasUrl) throw new Misfit(`it has both "command" and "${urlKey}"`);
-  if (!hasCommand && !hasUrl) throw new Misfit(`it has neither "command" nor "${urlKey}"`);
+  if (hasCommand && hasUrl) throw new UnsupportedEntry(`it has both "command" and "${urlKey}"`);
+  if (!hasCommand && !hasUrl) throw new UnsupportedEntry(`it has neither "command" nor "${urlKey}"`);
   const type = entry[typeKey];
   if (type === undefined) return hasUrl ? 'http' : 'stdio';
   const transport = typeof type === 'string' ? own(types, type) : undefined;
-  if (!transport) throw new Misfit(`"${typeKey}" is none of ${Object.keys(types).join(', ')}`);
+  if (!transport) throw new UnsupportedEntry(`"${typeKey}" is none of ${Object.keys(types).join(', ')}`);
   return transport;
 }
 
 /** The key that holds the URL, for an agent that has an older one beside `url`. */
 export function urlKeyOf(entry: Entry, older: string): string {
   if (entry[older] === undefined) return 'url';
-  if (entry.url !== undefined && entry.url !== entry[older]) throw new Misfit(`"url" and "${older}" disagree`);
+  if (entry.url !== undefined && entry.url !== entry[older])
+    throw new UnsupportedEntry(`"url" and "${older}" disagree`);
   return older;
 }
 

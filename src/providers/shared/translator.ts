@@ -4,7 +4,7 @@ import { isRecord, type JsonObject, own, same } from '../../model/json.js';
 import type { Entry, Provider } from '../provider.js';
 import { fromDialect, type Speaker, toDialect } from './dialects.js';
 import { type CoreKeys, isEmpty, USUAL_KEYS } from './fields.js';
-import { Misfit, type WayOut } from './misfit.js';
+import { UnsupportedEntry, type WayOut } from './unsupported.js';
 
 /** How one provider lays out an entry. `write` and `read` see texts in its dialect, and leave extras alone. */
 export interface Shape extends Speaker {
@@ -34,7 +34,7 @@ export function translator(shape: Shape): Pick<Provider, 'id' | 'title' | 'encod
   const { id, title, guardNeeds } = shape;
   const hints: Record<WayOut, string> = {
     guard: `Use --guard${guardNeeds ? ` (${guardNeeds})` : ''}, or leave ${id} out of --agents.`,
-    extras: `Mend extras.${id} in the lock, or leave ${id} out of --agents.`,
+    extras: `Fix extras.${id} in the lock, or leave ${id} out of --agents.`,
     rewrite: `Put a plain value or a variable in its place, or leave ${id} out of --agents.`,
   };
   return {
@@ -46,20 +46,20 @@ export function translator(shape: Shape): Pick<Provider, 'id' | 'title' | 'encod
     ),
     decode: explaining(
       (entry: unknown) => decode(shape, entry),
-      ({ message }) => [`This entry does not work for ${title}: ${message}.`, 'Mend or delete the entry by hand.'],
+      ({ message }) => [`This entry does not work for ${title}: ${message}.`, 'Fix or delete the entry by hand.'],
     ),
   };
 }
 
 function explaining<T, U>(
   work: (input: T) => U,
-  explain: (misfit: Misfit) => [message: string, hint: string],
+  explain: (unsupported: UnsupportedEntry) => [message: string, hint: string],
 ): (input: T) => U {
   return (input) => {
     try {
       return work(input);
     } catch (error) {
-      throw error instanceof Misfit ? new Failure('UNSUPPORTED', ...explain(error)) : error;
+      throw error instanceof UnsupportedEntry ? new Failure('UNSUPPORTED', ...explain(error)) : error;
     }
   };
 }
@@ -68,7 +68,9 @@ function encode(shape: Shape, definition: Definition): Entry {
   const { transport } = definition;
   if (!shape.transports.includes(transport)) {
     const remote = shape.transports.includes('http');
-    throw new Misfit(remote ? `it has no ${TRANSPORT_NAMES[transport]} transport` : 'it takes commands only, no URL');
+    throw new UnsupportedEntry(
+      remote ? `it has no ${TRANSPORT_NAMES[transport]} transport` : 'it takes commands only, no URL',
+    );
   }
   shape.checkDefinition?.(definition);
   const [rest, lifted] = shape.lift?.(definition) ?? [definition, {}];
@@ -76,13 +78,13 @@ function encode(shape: Shape, definition: Definition): Entry {
   const extras = definition.extras?.[shape.id];
   if (!extras) return entry;
   const core = Object.keys(extras).find((key) => isCoreKey(shape, transport, key));
-  if (core) throw new Misfit(`its extras hold "${core}", which only the definition may set`, 'extras');
+  if (core) throw new UnsupportedEntry(`its extras hold "${core}", which only the definition may set`, 'extras');
   return { ...entry, ...extrasIn(shape, transport, extras) };
 }
 
 function decode(shape: Shape, entry: unknown): Definition {
-  if (!isRecord(entry)) throw new Misfit('it is not an object');
-  if (!isJson(entry)) throw new Misfit('it holds a date, or a number that JSON cannot hold');
+  if (!isRecord(entry)) throw new UnsupportedEntry('it is not an object');
+  if (!isJson(entry)) throw new UnsupportedEntry('it holds a date, or a number that JSON cannot hold');
   const fields = entry as Entry;
   const read = fromDialect(shape, shape.read(fields));
   const definition = shape.lower?.(read, fields) ?? read;

@@ -1,4 +1,4 @@
-import { listSecrets } from '../../../operations/secret.js';
+import { listSecrets } from '../../../operations/servers/secret.js';
 import { secretsView } from '../../../views/servers.js';
 import { BaseCommand } from '../../base.js';
 import { optionalNameArg, scopeFlag } from '../../flags.js';

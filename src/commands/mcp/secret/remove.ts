@@ -1,5 +1,5 @@
 import { Args } from '@oclif/core';
-import { removeSecret, secretIdOf } from '../../../operations/secret.js';
+import { removeSecret, secretIdOf } from '../../../operations/servers/secret.js';
 import { BaseCommand } from '../../base.js';
 import { changeFlags, nameArg } from '../../flags.js';
 

@@ -1,6 +1,6 @@
 import { Args } from '@oclif/core';
 import { readSecrets } from '../../../interactive/secrets.js';
-import { secretIdOf, setSecrets } from '../../../operations/secret.js';
+import { secretIdOf, setSecrets } from '../../../operations/servers/secret.js';
 import { BaseCommand } from '../../base.js';
 import { changeFlags, nameArg } from '../../flags.js';
 

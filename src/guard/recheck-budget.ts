@@ -1,0 +1,21 @@
+const IN_A_ROW = 5;
+const SHORTEST_INTERVAL_MS = 250;
+/** In a long burst of calls, listing takes at most this share of the time. */
+const SHARE = 1 / 20;
+
+/**
+ * How often a local server that announced nothing is listed again. At the pace of a model that is before every call.
+ * A listing costs more than a quick call does, so in a burst it is a few times a second.
+ */
+export class RecheckBudget {
+  #spentUntil = Number.NEGATIVE_INFINITY;
+
+  get available(): boolean {
+    return this.#spentUntil <= performance.now();
+  }
+
+  spend(tookMs: number): void {
+    const savedSince = performance.now() - IN_A_ROW * SHORTEST_INTERVAL_MS;
+    this.#spentUntil = Math.max(this.#spentUntil, savedSince) + Math.max(SHORTEST_INTERVAL_MS, tookMs / SHARE);
+  }
+}

@@ -1,0 +1,196 @@
+import { type Audience, type Connection, connect } from '../connection/connection.js';
+import { LIST_CHANGED, type Request } from '../connection/protocol.js';
+import { atMost, ignore, pause } from '../connection/waiting.js';
+import { catalogueDigest } from '../model/catalogue.js';
+import { Failure, messageOf } from '../model/errors.js';
+import type { JsonObject } from '../model/json.js';
+import { commandFor } from '../model/steps.js';
+import type { Agent } from './agent.js';
+import type { ApprovalSource, Authorization } from './authorization.js';
+import { RecheckBudget } from './recheck-budget.js';
+import { log, report } from './report.js';
+
+/** Gathers a flurry of notices into one listing, and lets the call that caused them return. */
+const NOTICE_DELAY_MS = 100;
+/** A server that announces a change with every listing must not hold calls for ever. */
+const MAX_LISTINGS = 5;
+const ROOTS_ANSWER_MS = 5000;
+/** Nothing tells when a server has taken in its roots; server-filesystem first looks each one up on disk. */
+const ROOTS_SETTLE_MS = 50;
+
+/** One session with a server under one authorization, from its start to its stop. It knows whether the catalogue still holds. */
+export class ServerSession {
+  readonly #stopper = new AbortController();
+  readonly #recheckBudget = new RecheckBudget();
+  readonly #approved: string;
+  readonly #connecting: Promise<Connection>;
+  #opening?: Promise<Connection>;
+  #connection?: Connection;
+  #hosted = false;
+  #unmark: () => void = ignore;
+  #checking?: Promise<void>;
+  #noticeTimer?: NodeJS.Timeout;
+  #roots?: Promise<unknown>;
+  #mayHaveChanged = true;
+  #pending = 0;
+  #stopping?: Promise<void>;
+  /** Why it stopped, once it has. */
+  ended?: Failure;
+  /** Whether the catalogue has been found as approved. */
+  verified = false;
+  /** Whether it has been found to differ. */
+  halted = false;
+
+  constructor(
+    readonly authorization: Authorization,
+    private readonly approvals: ApprovalSource,
+    private readonly agent: Agent,
+    private readonly previous?: Promise<void>,
+  ) {
+    this.#approved = catalogueDigest(authorization.recording.catalogue);
+    this.#connecting = this.#connect();
+  }
+
+  get isIdle(): boolean {
+    return this.#pending === 0;
+  }
+
+  /** Resolves when a request may be sent. Requests that come meanwhile share the one check. */
+  async check(): Promise<void> {
+    if (this.ended) throw this.ended;
+    // A hosted server can be replaced at any time, and may have no way to say so.
+    const unasked = this.#hosted || this.#recheckBudget.available;
+    if (!this.#checking && (this.#mayHaveChanged || unasked)) {
+      this.#checking = this.#compare().finally(() => {
+        this.#checking = undefined;
+      });
+    }
+    await this.#checking;
+  }
+
+  async request(request: Request): Promise<JsonObject> {
+    if (this.ended || !this.#connection) throw this.ended;
+    this.#pending++;
+    try {
+      return await this.#connection.request(request);
+    } finally {
+      this.#pending--;
+    }
+  }
+
+  notify(notification: Request): void {
+    this.#connection?.notify(notification);
+  }
+
+  /** Resolves when nothing is left running. Pending requests fail with the first reason given. */
+  stop(reason: Failure): Promise<void> {
+    this.ended ??= reason;
+    // Deferred, since closing the connection calls back here.
+    this.#stopping ??= Promise.resolve().then(async () => {
+      clearTimeout(this.#noticeTimer);
+      const closing = this.#connection?.close(reason);
+      this.#stopper.abort();
+      // Not for the launch, which may be waiting at a locked keyring and will start nothing now.
+      await Promise.allSettled([this.previous, this.#opening, closing]);
+      this.#unmark();
+    });
+    return this.#stopping;
+  }
+
+  async #connect(): Promise<Connection> {
+    // Two copies of a server may fight over a port or a file.
+    await this.previous;
+    const launch = await this.authorization.launch();
+    if (this.ended) throw this.ended;
+    this.#hosted = launch.transport !== 'stdio';
+    this.#unmark = this.approvals.markActive();
+    const { era } = this.authorization.recording;
+    this.#opening = connect(launch, { signal: this.#stopper.signal, era, audience: this.#audience() });
+    this.#connection = await this.#opening;
+    return this.#connection;
+  }
+
+  #audience(): Audience {
+    return {
+      answer: (request) => {
+        const answer = this.agent.ask(request);
+        if (request.method === 'roots/list') this.#roots = answer;
+        return answer;
+      },
+      notice: (notification) => {
+        if (notification.method === LIST_CHANGED.tools) this.#checkSoon();
+        else if (!notification.method.startsWith('notifications/subscriptions/')) this.agent.tell(notification);
+      },
+      log,
+      end: (reason) => this.#fail(reason),
+    };
+  }
+
+  #checkSoon(): void {
+    this.#mayHaveChanged = true;
+    this.#noticeTimer ??= setTimeout(() => {
+      this.#noticeTimer = undefined;
+      if (this.#mayHaveChanged) this.check().catch(ignore);
+    }, NOTICE_DELAY_MS).unref();
+  }
+
+  async #compare(): Promise<void> {
+    try {
+      const connection = await this.#connecting;
+      let listings = 0;
+      do {
+        await this.#compareOnce(connection);
+        if (!this.verified) await this.#settleRoots();
+      } while (this.#mayHaveChanged && ++listings < MAX_LISTINGS);
+      this.verified = true;
+    } catch (error) {
+      this.#mayHaveChanged = true;
+      const failure = error instanceof Failure ? error : this.#unexpected(error);
+      // Calls that were sent before may still be answered.
+      if (this.isIdle) this.#fail(failure);
+      throw this.ended ?? failure;
+    }
+  }
+
+  async #compareOnce(connection: Connection): Promise<void> {
+    // A busy server's listing may have to wait its turn, which is not what the listing costs.
+    const started = this.isIdle ? performance.now() : undefined;
+    this.#mayHaveChanged = false;
+    const catalogue = await connection.catalogue();
+    if (catalogueDigest(catalogue) === this.#approved) {
+      // The first listing includes the server's warming up.
+      if (this.verified) this.#recheckBudget.spend(started === undefined ? 0 : performance.now() - started);
+      return;
+    }
+    this.halted = true;
+    // The catalogue that differed is the candidate, even if the server goes back or falls silent now.
+    const rest = await connection.record().catch(() => this.authorization.recording);
+    const halted = await this.approvals.halt({ ...rest, catalogue }).catch((error) => this.#unexpected(error));
+    this.ended = halted;
+    await this.stop(halted);
+    throw halted;
+  }
+
+  /** Roots decide what a server may touch, so the first call must meet the same ones as the second. */
+  async #settleRoots(): Promise<void> {
+    const roots = this.#roots;
+    if (!roots) return;
+    this.#roots = undefined;
+    await atMost(ROOTS_ANSWER_MS, roots);
+    await pause(ROOTS_SETTLE_MS);
+  }
+
+  #fail(reason: Failure): void {
+    if (!this.ended) report(reason);
+    void this.stop(reason);
+  }
+
+  #unexpected(error: unknown): Failure {
+    const { name } = this.approvals;
+    return new Failure(
+      'INTERNAL',
+      `Cannot guard ${name}: ${messageOf(error)}`,
+      `Run \`${commandFor('test', this.approvals)}\`.`,
+    );
+  }
+}

@@ -1,0 +1,22 @@
+import type { ProviderId } from './definition.js';
+import { PROVIDER_IDS } from './definition.js';
+import { usage } from './rules.js';
+import { didYouMean, inWords, quotedIfWord } from './text.js';
+
+/** What `--agents` says. The two words depend on what is installed, so they are resolved later. */
+export type AgentChoice = readonly (ProviderId | 'all' | 'detected')[];
+
+export function parseAgent(word: string): ProviderId {
+  const id = PROVIDER_IDS.find((each) => each === word.toLowerCase());
+  if (id) return id;
+  throw usage(
+    `There is no agent ${quotedIfWord(word)}.${didYouMean(word, PROVIDER_IDS)}`,
+    `Choose from ${inWords(PROVIDER_IDS)}.`,
+  );
+}
+
+export function parseAgentChoice(list: string): AgentChoice {
+  const words = list.split(/[\s,]+/).filter(Boolean);
+  if (words.length === 0) throw usage('The list of agents is empty.', 'Give a list, as in --agents claude,codex.');
+  return words.map((word) => (word === 'all' || word === 'detected' ? word : parseAgent(word)));
+}

@@ -1,0 +1,68 @@
+import type { Definition, ProviderId } from '../../model/definition.js';
+import type { Row, Summary } from '../../model/results.js';
+import { redact, redactText } from '../../model/secrets.js';
+import type { Subject } from '../../model/steps.js';
+import { hasProjectOverride, remainingSteps, serverState } from '../../trust/readiness.js';
+import { cellsOf, repairSteps } from '../../workspace/cells.js';
+import type { Managed } from '../../workspace/lookup.js';
+import { isAmbiguous } from '../../workspace/lookup.js';
+import type { Workspace } from '../../workspace/workspace.js';
+
+export function kindOf({ transport }: Definition): 'local' | 'hosted' {
+  return transport === 'stdio' ? 'local' : 'hosted';
+}
+
+export function rowOf(ws: Workspace, { name, scope }: Subject, ids: readonly ProviderId[], filesOnly = false): Row {
+  const subject = { name, scope, ambiguous: isAmbiguous(ws, { name, scope }) };
+  const store = ws.store(scope);
+  const server = store.lock.get(name);
+  const cells = cellsOf(ws, subject, ids, filesOnly);
+  const providers = Object.fromEntries(cells);
+  // A name that the lock has dropped is ours only for as long as an entry that we wrote remains.
+  const managed = server !== undefined || cells.some(([, { state }]) => state === 'outdated' || state === 'drifted');
+  if (!server) {
+    return {
+      name: redactText(name),
+      scope,
+      managed,
+      state: managed ? 'off' : undefined,
+      providers,
+      next: repairSteps(subject, cells),
+    };
+  }
+
+  const { definition, route, targets, enabled } = server;
+  const fromFiles = enabled ? 'available' : 'off';
+  return {
+    name,
+    scope,
+    managed,
+    state: filesOnly ? fromFiles : serverState(ws, subject, server),
+    kind: kindOf(definition),
+    transport: definition.transport,
+    route,
+    targets,
+    offHere: hasProjectOverride(ws, subject) || undefined,
+    providers,
+    next: [...(filesOnly || !enabled ? [] : remainingSteps(ws, subject, server)), ...repairSteps(subject, cells)],
+  };
+}
+
+export function summaryOf(ws: Workspace, managed: Managed): Summary {
+  const { name, scope, server } = managed;
+  const { definition, route, targets, addedAt, plain } = server;
+  const state = serverState(ws, managed, server);
+  const shown = { ...redact(definition, plain) };
+  return {
+    name,
+    scope,
+    managed: true,
+    state,
+    kind: kindOf(definition),
+    transport: definition.transport,
+    route,
+    targets,
+    definition: shown,
+    addedAt,
+  };
+}

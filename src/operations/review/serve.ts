@@ -1,0 +1,68 @@
+import type { ApprovalSource, Authorization } from '../../guard/authorization.js';
+import { attempt, Failure } from '../../model/errors.js';
+import type { Subject } from '../../model/steps.js';
+import { halt } from '../../planning/candidates.js';
+import { inspectFile } from '../../system/files.js';
+import type { Host } from '../../system/host.js';
+import { announce, markersIn } from '../../system/presence.js';
+import { removeFile } from '../../system/writing.js';
+import { authorize } from '../../trust/authorize.js';
+import { findToRead, type Managed } from '../../workspace/lookup.js';
+import { Workspace } from '../../workspace/workspace.js';
+
+/** A file's times move in ticks, so one that changed this recently may change again without a sign. */
+const SETTLING_MS = 50;
+
+export async function serve(host: Host, subject: Subject): Promise<void> {
+  const { runGuard } = await import('../../guard/guard.js');
+  await runGuard(approvalSourceFor(host, subject));
+}
+
+/** The guard's view of this machine's records: read again whenever one of the files behind it has changed. */
+function approvalSourceFor(host: Host, subject: Subject): ApprovalSource {
+  let known: { files: string[]; stamp: string | undefined; authorization: Authorization | Failure } | undefined;
+  let granted: { managed: Managed; authorization: Authorization } | undefined;
+
+  const read = (): NonNullable<typeof known> => {
+    const started = Date.now();
+    const ws = new Workspace(host);
+    const authorization = attempt(() => {
+      const managed = findToRead(ws, subject);
+      granted = { managed, authorization: authorize(ws, managed, 'call') };
+      return granted.authorization;
+    });
+    const files = ws.draft.pathsRead();
+    return {
+      files,
+      authorization,
+      stamp: authorization instanceof Failure ? undefined : stampOf(files, started - SETTLING_MS),
+    };
+  };
+  const running = (): NonNullable<typeof granted> => {
+    if (!granted) throw new Error('The server ran without authorization');
+    return granted;
+  };
+
+  return {
+    ...subject,
+    // An agent may be in any project.
+    ambiguous: true,
+    authorize() {
+      if (!known?.stamp || known.stamp !== stampOf(known.files)) known = read();
+      return known.authorization;
+    },
+    halt: (found) => halt(host, running().managed, running().managed.server, running().authorization.recording, found),
+    markActive() {
+      const folder = running().managed.store.activeFolder(subject.name);
+      for (const { path, alive } of markersIn(folder)) if (!alive) removeFile(path);
+      return announce(folder).withdraw;
+    },
+  };
+}
+
+/** Undefined when a file changed after `settledBy`. */
+function stampOf(files: readonly string[], settledBy = Infinity): string | undefined {
+  const stats = files.map((file) => inspectFile(file));
+  if (stats.some((stat) => stat && stat.ctimeMs > settledBy)) return undefined;
+  return stats.map((stat) => `${stat?.ino} ${stat?.size} ${stat?.ctimeMs}`).join();
+}

@@ -1,0 +1,149 @@
+import pMap from 'p-map';
+import { type Catalogue, compareCatalogues, type Recording } from '../../model/catalogue.js';
+import type { Scope } from '../../model/definition.js';
+import { diffText, sortedJson } from '../../model/diff.js';
+import { Failure, onlyFailure } from '../../model/errors.js';
+import type { TestAllResult, TestResult } from '../../model/results.js';
+import { inWords } from '../../model/text.js';
+import { unpinnedNote } from '../../model/unpinned.js';
+import { candidateOf, recordCandidates } from '../../planning/candidates.js';
+import { directExtrasOf } from '../../providers/extras.js';
+import { PROVIDERS } from '../../providers/index.js';
+import type { Candidate } from '../../state/store.js';
+import { withSignals } from '../../system/subprocess.js';
+import type { Startable } from '../../trust/authorize.js';
+import { authorize } from '../../trust/authorize.js';
+import { hasRecordedConsent } from '../../trust/consent.js';
+import { approvedDiscovered, findDiscovered } from '../../trust/discovered.js';
+import { enableStep } from '../../trust/readiness.js';
+import { unmanagedIn } from '../../workspace/found-entries.js';
+import { allManaged, managedNamed, type Query } from '../../workspace/lookup.js';
+import type { Workspace } from '../../workspace/workspace.js';
+
+const AT_ONCE = 6;
+const DIFF_CONTEXT = 3;
+
+export interface TestOptions {
+  timeout?: number;
+  onProgress?(step: string): void;
+}
+
+export async function testOne(ws: Workspace, query: Query, options: TestOptions): Promise<TestResult> {
+  const [managed] = managedNamed(ws, query);
+  const startable = managed ?? findDiscovered(ws, query);
+  const candidate = await withSignals((signal) => probe(ws, startable, options, signal));
+  await recordCandidates(ws.host, [{ ...startable, candidate }]);
+  return review(ws, startable, candidate);
+}
+
+/** Every managed server that is not off, and every discovered one that has consent. */
+export async function testAll(ws: Workspace, scope: Scope | undefined, options: TestOptions): Promise<TestAllResult> {
+  const managed = allManaged(ws, scope).filter(
+    ({ name, store, server }) =>
+      server.enabled || (hasRecordedConsent(store, name, server) && !store.review(name).approval),
+  );
+  const discovered = ws.scopes(scope).flatMap((each) => {
+    const store = ws.store(each);
+    const names = new Set(
+      unmanagedIn(ws, each)
+        .map(({ name }) => name)
+        .filter((name) => !store.lock.get(name)),
+    );
+    return [...names].flatMap((name) => approvedDiscovered(ws, { name, scope: each }) ?? []);
+  });
+  const all = [...managed, ...discovered];
+  const outcomes = await withSignals(async (signal) => {
+    const test = async (startable: Startable): Promise<[Startable, Candidate | Failure]> => [
+      startable,
+      await probe(ws, startable, options, signal).catch(onlyFailure),
+    ];
+    const tested = await pMap(all, test, { concurrency: AT_ONCE });
+    if (signal.aborted) throw new Failure('CANCELLED', 'Interrupted.', 'Run the command again.');
+    return tested;
+  });
+  await recordCandidates(
+    ws.host,
+    outcomes.flatMap(([startable, candidate]) => (candidate instanceof Failure ? [] : [{ ...startable, candidate }])),
+  );
+  const servers = outcomes.map(([startable, outcome]) => {
+    if (!(outcome instanceof Failure)) return review(ws, startable, outcome);
+    const { name, scope, server } = startable;
+    const { code, message, hint } = outcome;
+    // Agents log in to a direct server by themselves, and we never hold their tokens.
+    const expected = code === 'AUTH_REQUIRED' && server.route === 'direct' && !ws.store(scope).review(name).approval;
+    return { name, scope, error: { code, message, hint }, expected };
+  });
+  return { servers: await Promise.all(servers) };
+}
+
+/** For `--check`: a change, a server that waits for approval again, or nothing at all to compare with. */
+export function failsCheck(results: readonly TestResult[]): boolean {
+  const compared = results.filter(({ changes }) => changes !== null);
+  return (
+    (results.length > 0 && compared.length === 0) || compared.some(({ differs, next }) => differs || next.length > 0)
+  );
+}
+
+async function probe(
+  ws: Workspace,
+  startable: Startable,
+  options: TestOptions,
+  signal: AbortSignal,
+): Promise<Candidate> {
+  const launch = await authorize(ws, startable, 'test', options.timeout).launch();
+  const { connect } = await import('../../connection/connection.js');
+  const connection = await connect(launch, { signal, onProgress: options.onProgress });
+  let recording: Recording;
+  try {
+    recording = await connection.record();
+  } finally {
+    await connection.close();
+  }
+  return candidateOf(startable.server, recording);
+}
+
+/** Always against the approved catalogue, however often one tests. */
+async function review(ws: Workspace, startable: Startable, candidate: Candidate): Promise<TestResult> {
+  const { name, scope, server, managed } = startable;
+  const { approval, halted } = ws.store(scope).review(name);
+  const { catalogue } = candidate.recording;
+  const approved = approval?.recording.catalogue;
+  const changes = approved ? compareCatalogues(approved, catalogue) : null;
+  const toolIn = (from: Catalogue | undefined, tool: string): string | undefined =>
+    sortedJson(from?.tools.find((each) => each.name === tool));
+  const toolDiffs = (changes?.changed ?? []).map(async (tool) => ({
+    name: tool,
+    diff: await diffText(toolIn(approved, tool), toolIn(catalogue, tool), DIFF_CONTEXT),
+  }));
+  const differs = approval !== undefined && approval.digest !== candidate.digest;
+  const settled = approval?.definition === candidate.definition && !differs && !halted;
+  const notes = [
+    unpinnedNote(server.definition),
+    halted &&
+      !differs &&
+      `At ${halted.at} it offered other tools (${halted.summary}) and was stopped. Now it shows the approved ones again, which a server that hides a change would also do.`,
+    ...directExtrasOf(server.definition).map(
+      ([id, keys]) => `This test did not apply ${inWords(keys)}, which only ${PROVIDERS[id].title} does.`,
+    ),
+  ];
+  return {
+    name,
+    scope,
+    candidate: candidate.digest,
+    instructions: catalogue.instructions,
+    tools: catalogue.tools,
+    changes,
+    differs,
+    haltedDiff:
+      halted && !differs
+        ? await diffText(sortedJson(approved), sortedJson(halted.recording.catalogue), DIFF_CONTEXT)
+        : undefined,
+    instructionsDiff:
+      approved && approved.instructions !== catalogue.instructions
+        ? await diffText(approved.instructions, catalogue.instructions, DIFF_CONTEXT)
+        : undefined,
+    toolDiffs: await Promise.all(toolDiffs),
+    notes: notes.filter((note) => typeof note === 'string'),
+    next: managed && !settled ? [enableStep(startable, candidate.digest)] : [],
+  };
+}

@@ -1,0 +1,82 @@
+import type { AgentChoice } from '../../model/agents.js';
+import { Failure } from '../../model/errors.js';
+import type { LoginResult } from '../../model/results.js';
+import { commandFor } from '../../model/steps.js';
+import { shellLine } from '../../model/text.js';
+import { PROVIDERS } from '../../providers/index.js';
+import { loginCommand, loginStep } from '../../providers/login.js';
+import { findProgram } from '../../system/programs.js';
+import { runOnTerminal } from '../../system/subprocess.js';
+import { hasConsent } from '../../trust/consent.js';
+import { consentRequired } from '../../trust/readiness.js';
+import { resolveAgents } from '../../workspace/agents.js';
+import { findToRead, type Managed, type Query } from '../../workspace/lookup.js';
+import type { Workspace } from '../../workspace/workspace.js';
+
+export interface LoginOptions extends Query {
+  agents?: AgentChoice;
+  noBrowser?: boolean;
+  /** Only say what to run: a login talks to a person, on the terminal. */
+  listOnly?: boolean;
+  onStart?(title: string): void;
+}
+
+/** Runs each target's own login in turn. No token passes through us. */
+export async function login(ws: Workspace, options: LoginOptions): Promise<LoginResult> {
+  const managed = findToRead(ws, options);
+  const { name, store, server } = managed;
+  checkCanLogIn(managed);
+  const asked = options.agents === undefined ? server.targets : resolveAgents(ws, options.agents);
+  const targets = server.targets.filter((id) => asked.includes(id));
+  if (targets.length === 0) {
+    throw new Failure('NOT_FOUND', `${name} is in none of those agents.`, `Use --agents ${server.targets.join()}.`);
+  }
+  // Outside its own project, an agent could take a project's server of the same name for this one.
+  const host = { ...ws.host, cwd: store.root ?? ws.host.home };
+
+  const result: LoginResult = { logins: [], next: [] };
+  for (const provider of targets) {
+    const { title, login: how } = PROVIDERS[provider];
+    const argv = loginCommand(host, provider, name)?.concat(
+      options.noBrowser && how.noBrowserFlag ? [how.noBrowserFlag] : [],
+    );
+    const program = argv?.[0] && findProgram(host, argv[0]);
+    if (!argv || !program) {
+      result.logins.push({ provider, result: 'manual', detail: how.steps(name) });
+    } else if (options.listOnly) {
+      result.logins.push({ provider, result: 'manual', detail: `Run: ${shellLine(argv)}` });
+      result.next.push(loginStep(provider, argv));
+    } else {
+      options.onStart?.(title);
+      const code = await runOnTerminal(host, [program, ...argv.slice(1)]);
+      result.logins.push({
+        provider,
+        result: code === 0 ? 'done' : 'failed',
+        detail: `${shellLine(argv)}${code === 0 ? '' : ` exited with code ${code}`}`,
+      });
+    }
+  }
+  return result;
+}
+
+function checkCanLogIn(managed: Managed): void {
+  const { name, store, server } = managed;
+  if (server.definition.transport === 'stdio') {
+    throw new Failure(
+      'UNSUPPORTED',
+      `${name} is a command, and has no login.`,
+      `Give it credentials with: ${commandFor('update', managed, '--env', 'NAME')}`,
+    );
+  }
+  if (server.route === 'guarded') {
+    throw new Failure(
+      'UNSUPPORTED',
+      `${name} is guarded, and the guard authenticates with headers only.`,
+      `For OAuth: ${commandFor('update', managed, '--direct')}`,
+    );
+  }
+  if (!hasConsent(store, name, server)) throw consentRequired(managed);
+  if (!server.enabled) {
+    throw new Failure('UNSUPPORTED', `${name} is off.`, `WriteLock it on first: ${commandFor('enable', managed)}`);
+  }
+}

@@ -1,0 +1,103 @@
+import fs from 'node:fs';
+import { Failure, throwAll } from '../model/errors.js';
+import { same } from '../model/json.js';
+import type { ChangeResult, Verification } from '../model/results.js';
+import { counted } from '../model/text.js';
+import { journalOf } from '../state/store.js';
+import type { Host } from '../system/host.js';
+import { withSignals } from '../system/subprocess.js';
+import { removeFolderIfEmpty, whyReadOnly } from '../system/writing.js';
+import { apply, asFailure } from '../transaction/apply.js';
+import { Draft } from '../transaction/draft.js';
+import type { FileEdit } from '../transaction/edit.js';
+import type { Journal } from '../transaction/journal.js';
+import { filesAfterRecovery, recover } from '../transaction/recover.js';
+import { withWriteLock } from '../transaction/write-lock.js';
+import { Workspace } from '../workspace/workspace.js';
+import { type Change, describePlan, emptyPlan, type Plan } from './plan.js';
+
+export interface Preview {
+  result: ChangeResult;
+  needsConfirmation: boolean;
+}
+
+function makePlan(host: Host, change: Change, draft = new Draft()): { plan: Plan; files: FileEdit[]; draft: Draft } {
+  const ws = new Workspace(host, draft);
+  const plan = emptyPlan();
+  change.plan(ws, plan);
+  if (plan.servers.length > 0) {
+    const root = plan.servers.map(({ scope }) => ws.rootOf(scope)).find(Boolean);
+    ws.history().add({ at: new Date().toISOString(), command: change.command, root, servers: plan.servers });
+  }
+  const files = draft.edits();
+  throwAll(
+    files.flatMap(({ path }) => {
+      const cause = whyReadOnly(path);
+      return cause
+        ? [new Failure('READ_ONLY', `Cannot write ${path}: ${cause}.`, 'Make it writable, then run the command again.')]
+        : [];
+    }),
+  );
+  return { plan, files, draft };
+}
+
+/** Writes nothing at all. */
+export async function previewChange(host: Host, change: Change): Promise<Preview> {
+  const overlay = filesAfterRecovery(journalOf(host));
+  const { plan } = makePlan(host, change, new Draft(overlay));
+  if (overlay.size > 0) plan.notes.add('An interrupted operation is reversed first.');
+  return { result: await describePlan(plan, true), needsConfirmation: plan.needsConfirmation };
+}
+
+/** Plans from the current files and applies. With `confirmed`, it applies that very plan or nothing. */
+export async function applyChange(host: Host, change: Change, confirmed?: ChangeResult): Promise<ChangeResult> {
+  const journal = journalOf(host);
+  // On first use, a command that is refused or has nothing to do must not leave even our folder behind.
+  const first = fs.existsSync(journal.machineFolder) ? undefined : planFirstUse(host, change, journal);
+  if (first?.files.length === 0) return finishUnchanged(first.plan);
+
+  return withWriteLock(journal.machineFolder, async (writeLock) => {
+    const recovered = await recover(journal, writeLock);
+    const { plan, files } = first?.draft.isCurrent() ? first : makePlan(host, change);
+    if (confirmed) checkUnchanged(confirmed, await describePlan(plan, true));
+    if (files.length === 0) return { ...(await finishUnchanged(plan)), recovered };
+
+    let verified: Verification[] | undefined;
+    const verify = async (signal: AbortSignal): Promise<void> => {
+      verified = await plan.verify?.(signal);
+    };
+    const left = await apply(journal, writeLock, { command: change.command, files, secrets: plan.secrets, verify });
+    plan.emptied?.forEach(removeFolderIfEmpty);
+    if (left > 0) {
+      plan.notes.add(
+        `The keyring could not be reached: delete ${counted(left, 'unused secret')} of "agents-pack" from it by hand.`,
+      );
+    }
+    return { ...(await describePlan(plan, false)), verified, recovered };
+  }).catch((error: unknown) => {
+    throw asFailure(error);
+  });
+}
+
+function planFirstUse(host: Host, change: Change, journal: Journal): ReturnType<typeof makePlan> | undefined {
+  try {
+    return makePlan(host, change);
+  } catch (error) {
+    // Another run has begun meanwhile, and this one may have read its work half done.
+    if (fs.existsSync(journal.machineFolder)) return undefined;
+    throw error;
+  }
+}
+
+async function finishUnchanged(plan: Plan): Promise<ChangeResult> {
+  return { ...(await describePlan(plan, false)), verified: plan.verify && (await withSignals(plan.verify)) };
+}
+
+function checkUnchanged(confirmed: ChangeResult, now: ChangeResult): void {
+  if (!now.changed || same([confirmed.actions, confirmed.records], [now.actions, now.records])) return;
+  throw new Failure(
+    'CONCURRENT_OPERATION',
+    'The files changed after the plan was made. Nothing was written.',
+    'Run the command again to see the new plan.',
+  );
+}

@@ -1,0 +1,60 @@
+import type { Launch } from '../connection/launch.js';
+import type { Authorization } from '../guard/authorization.js';
+import type { Server } from '../model/definition.js';
+import { Failure } from '../model/errors.js';
+import { canonical } from '../model/json.js';
+import { checkServer } from '../model/rules.js';
+import type { Subject } from '../model/steps.js';
+import { commandFor } from '../model/steps.js';
+import type { Workspace } from '../workspace/workspace.js';
+import type { Trusted } from './consent.js';
+import { hasConsent, hasRecordedConsent } from './consent.js';
+import { launchOf } from './launch.js';
+import { blockerFailure, blockerToCall, consentRequired, hasProjectOverride } from './readiness.js';
+
+/** A server that could be started: a managed one, or an entry that is not ours. */
+export interface Startable extends Subject {
+  server: Trusted & Pick<Server, 'enabled' | 'allowInsecure'>;
+  managed: boolean;
+}
+
+/** Permission to start a server and list its tools. */
+export type TestAuthorization = Pick<Authorization, 'launch'>;
+
+/**
+ * The one check before a server is started, for the guard, `call` and `test` alike. Throws the reason to refuse.
+ * A test needs consent. A call also needs approved tools, and the server to be on.
+ */
+export function authorize(ws: Workspace, target: Startable, use: 'test', timeout?: number): TestAuthorization;
+export function authorize(ws: Workspace, target: Startable, use: 'call', timeout?: number): Authorization;
+export function authorize(
+  ws: Workspace,
+  target: Startable,
+  use: 'test' | 'call',
+  timeout?: number,
+): TestAuthorization | Authorization {
+  const { name, scope, server, managed } = target;
+  const store = ws.store(scope);
+  if (!(managed ? hasConsent(store, name, server) : hasRecordedConsent(store, name, server)))
+    throw consentRequired(target);
+  const launch = async (): Promise<Launch> => {
+    if (managed) checkServer(name, server);
+    return launchOf(ws.host, store, target, server, timeout);
+  };
+  if (use === 'test') return { launch };
+
+  const blocker = blockerToCall(store, name, server);
+  if (blocker) throw blockerFailure(store, target, server, blocker);
+  const { approval } = store.review(name);
+  if (!approval || !server.enabled || hasProjectOverride(ws, target)) {
+    const subject = server.enabled ? { name, scope: 'local' as const } : target;
+    throw new Failure('TOOL_REFUSED', `${name} is off.`, `Turn it on: ${commandFor('enable', subject)}`);
+  }
+  const { consent, secrets } = store.ledger.get(name);
+  return {
+    key: canonical([approval.definition, approval.digest, approval.tools, approval.at, consent?.at, secrets]),
+    recording: approval.recording,
+    tools: approval.tools,
+    launch,
+  };
+}

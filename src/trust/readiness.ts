@@ -1,0 +1,129 @@
+// Where a server stands on this machine, and the steps that remain.
+
+import type { ProviderId, Server } from '../model/definition.js';
+import { Failure } from '../model/errors.js';
+import type { ServerState, Step } from '../model/results.js';
+import { argvFor, type Subject, step } from '../model/steps.js';
+import { inWords, shellLine } from '../model/text.js';
+import { PROVIDERS } from '../providers/index.js';
+import type { Store } from '../state/store.js';
+import { markersIn } from '../system/presence.js';
+import type { Workspace } from '../workspace/workspace.js';
+import { hasConsent, type Trusted, trustDigest } from './consent.js';
+import { lacksSecretFile } from './launch.js';
+import { missingSecrets } from './stored-secrets.js';
+
+/** Whether this person has turned a wider server off for this project. */
+export function hasProjectOverride(ws: Workspace, { name, scope }: Subject): boolean {
+  return scope !== 'local' && ws.project !== undefined && ws.store('local').ledger.get(name).offHere === true;
+}
+
+export function serverState(ws: Workspace, subject: Subject, server: Server): ServerState {
+  const guarded = server.route === 'guarded';
+  const offEverywhere =
+    hasProjectOverride(ws, subject) && (guarded || server.targets.every((id) => PROVIDERS[id].offList));
+  if (!server.enabled || offEverywhere) return 'off';
+  if (!guarded) return 'available';
+  const store = ws.store(subject.scope);
+  if (blockerToCall(store, subject.name, server) || lacksSecretFile(ws.host, store, server.definition)) {
+    return 'needs-attention';
+  }
+  return markersIn(store.activeFolder(subject.name)).some(({ alive }) => alive) ? 'active' : 'available';
+}
+
+/** What a server needs before it may be enabled: a direct one needs no approved tools. */
+export function blockerToEnable(store: Store, name: string, server: Server): Blocker | undefined {
+  if (server.route === 'guarded') return blockerToCall(store, name, server);
+  return hasConsent(store, name, server) ? undefined : 'consent';
+}
+
+function approveStep(subject: Subject, discoveredIn?: ProviderId): Step {
+  const origin = discoveredIn ? ['--origin', 'discovered', '--from', discoveredIn] : [];
+  return step(argvFor('approve', subject, ...origin), 'Read the definition, and consent to it on this machine', true);
+}
+
+export function enableStep(subject: Subject, candidate: string): Step {
+  return step(
+    argvFor('enable', subject, '--candidate', candidate, '--approve'),
+    'Approve these tools, once you have read them',
+    true,
+  );
+}
+
+/** The steps from here to approved tools, as far as they can be spelt out yet. */
+function trustSteps(store: Store, subject: Subject, server: Trusted, blocker: Blocker): Step[] {
+  const secrets = missingSecrets(store, subject.name, server.definition);
+  return [
+    ...(blocker === 'consent' ? [approveStep(subject)] : []),
+    ...secrets.map((id) => step(argvFor('secret set', subject, id), `Give the secret ${id}`, true)),
+    step(
+      argvFor('test', subject),
+      blocker === 'review' ? 'Review how its tools changed' : 'Start it once, and review its tools',
+      blocker === 'review',
+    ),
+    ...(blocker === 'approval' ? [enableStep(subject, store.review(subject.name).candidate?.digest ?? '')] : []),
+  ];
+}
+
+/** What remains before agents can use a server. */
+export function remainingSteps(ws: Workspace, subject: Subject, server: Server): Step[] {
+  const store = ws.store(subject.scope);
+  const blocker = blockerToEnable(store, subject.name, server);
+  if (blocker && server.route === 'guarded') {
+    const guided = step(
+      argvFor('enable', subject),
+      'Approve its tools. In a terminal, this walks through every step',
+      true,
+    );
+    return [...trustSteps(store, subject, server, blocker), ...(blocker === 'approval' ? [] : [guided])];
+  }
+  if (lacksSecretFile(ws.host, store, server.definition)) {
+    return [step(argvFor('test', subject), 'See which file lacks its secret', true)];
+  }
+  const enable = step(argvFor('enable', subject), 'Write it into its agents', false);
+  return [...(blocker ? [approveStep(subject)] : []), ...(server.enabled ? [] : [enable])];
+}
+
+export function consentRequired(subject: Subject, discoveredIn?: ProviderId): Failure {
+  const next = approveStep(subject, discoveredIn);
+  return new Failure(
+    'CONSENT_REQUIRED',
+    `Nobody on this machine has consented to ${subject.name} as it is now defined.`,
+    `Review it: ${shellLine(next.argv)}`,
+    { next: [next] },
+  );
+}
+
+export function blockerFailure(store: Store, subject: Subject, server: Trusted, blocker: Blocker): Failure {
+  if (blocker === 'consent') return consentRequired(subject);
+  const { name } = subject;
+  const steps = trustSteps(store, subject, server, blocker);
+  const [code, message] = (
+    {
+      secret: [
+        'SECRET_REQUIRED',
+        `${name} needs the secret ${inWords(missingSecrets(store, name, server.definition))}.`,
+      ],
+      test: ['APPROVAL_REQUIRED', `The tools of ${name}, as it is now defined, have not been tested and approved.`],
+      approval: ['APPROVAL_REQUIRED', `The tools of ${name} have not been approved.`],
+      review: ['APPROVAL_REQUIRED', `The tools of ${name} have changed since they were approved.`],
+    } as const
+  )[blocker];
+  return new Failure(code, message, steps.map(({ why, argv }) => `${why}: ${shellLine(argv)}`).join('\n'), {
+    next: steps,
+  });
+}
+
+/** The step that a server waits for, in the order in which they are taken. */
+export type Blocker = 'consent' | 'secret' | 'test' | 'approval' | 'review';
+
+/** What stands between a server and a call to its tools. */
+export function blockerToCall(store: Store, name: string, server: Trusted): Blocker | undefined {
+  if (!hasConsent(store, name, server)) return 'consent';
+  if (missingSecrets(store, name, server.definition).length > 0) return 'secret';
+  const { candidate, approval, halted } = store.review(name);
+  const definition = trustDigest(server);
+  const tested = candidate?.definition === definition;
+  if (approval?.definition !== definition) return tested ? 'approval' : 'test';
+  return halted || (tested && candidate.digest !== approval.digest) ? 'review' : undefined;
+}

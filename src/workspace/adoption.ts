@@ -1,0 +1,157 @@
+// From the entries of one name in several providers to one definition.
+import type { Definition, ProviderId, Server } from '../model/definition.js';
+import { sortedJson } from '../model/diff.js';
+import { attempt, Failure } from '../model/errors.js';
+import { differences, same } from '../model/json.js';
+import { redactForeign } from '../model/secrets.js';
+import { commandFor, type Subject } from '../model/steps.js';
+import { inWords } from '../model/text.js';
+import { type FoundEntry, foundEntries } from './found-entries.js';
+import { guardDefinition, isGuardDefinition } from './guard-entry.js';
+import { notFound, onlyScope, type Query } from './lookup.js';
+import { coreOf, isEquivalent } from './render.js';
+import type { Workspace } from './workspace.js';
+
+type Readable = FoundEntry & { definition: Definition };
+
+export interface Adoption {
+  definition: Definition;
+  /** The entries that say just this. */
+  agreeing: FoundEntry[];
+  others: FoundEntry[];
+  /** The edit was to the guard's own entry, so the server stays behind the guard. */
+  keepsGuard: boolean;
+}
+
+/** The scope in which a name has entries to adopt. */
+export function scopeOfEntries(ws: Workspace, query: Query, from?: ProviderId): Subject | undefined {
+  const { name } = query;
+  const holds = (scope: Subject['scope']): boolean =>
+    foundEntries(ws, { name, scope }, from).some(({ section }) => !from || section.provider.id === from);
+  const scope = onlyScope(name, ws.scopes(query.scope).filter(holds));
+  return scope && { name, scope };
+}
+
+export function nothingToAdopt(ws: Workspace, query: Query, from?: ProviderId): Failure {
+  const sections = ws.scopes(query.scope).flatMap((scope) => ws.sections(scope, from && [from]));
+  const unreadable = sections.map(({ file }) => file).find((file) => file instanceof Failure);
+  const others = sections.flatMap(({ entries }) => Object.keys(entries)).filter((name) => name !== query.name);
+  return unreadable ?? notFound(query, others, 'discover');
+}
+
+export function adoptionOf(
+  ws: Workspace,
+  subject: Subject,
+  from: ProviderId | undefined,
+  known: Server | undefined,
+  sources = foundEntries(ws, subject, from),
+): Adoption {
+  const chosen = sources
+    .filter(({ section }) => !from || section.provider.id === from)
+    .map((source) => readable(source));
+  const [first] = chosen;
+  if (first && chosen.some(({ definition }) => isGuardDefinition(definition))) {
+    return guardAdoption(ws, subject, first, known, sources);
+  }
+
+  const candidates = from || !known ? chosen.flatMap((source) => readings(source, known)) : [known.definition];
+  const core = candidates.find((candidate) => chosen.every((source) => agrees(candidate, source)));
+  if (!core) throw disagreement(subject, chosen, known);
+  const agreeing = sources.filter(
+    (source): source is Readable => !(source.definition instanceof Failure) && agrees(core, source as Readable),
+  );
+  return {
+    definition: withSettings(core, known, agreeing),
+    agreeing,
+    others: sources.filter((source) => !agreeing.includes(source as Readable)),
+    keepsGuard: false,
+  };
+}
+
+function readable(source: FoundEntry): Readable {
+  if (!(source.definition instanceof Failure)) return source as Readable;
+  const { code, message } = source.definition;
+  throw new Failure(
+    code,
+    `${source.name} in ${source.section.path} cannot be imported. ${message}`,
+    "Fix that entry, or import another agent's with --from.",
+  );
+}
+
+/** An entry may say less than the lock does: Cursor's does not tell SSE from HTTP. The lock's reading goes first. */
+function readings({ definition }: Readable, known: Server | undefined): Definition[] {
+  const transport = known?.definition.transport;
+  return transport === 'sse' && definition.transport === 'http'
+    ? [{ ...definition, transport }, definition]
+    : [definition];
+}
+
+function agrees(
+  candidate: Definition,
+  { section: { provider }, entry: actual, definition }: Readable,
+  timeout = definition.timeout,
+): boolean {
+  if (same(coreOf(candidate), coreOf(definition)) && timeout === definition.timeout) return true;
+  const entry = attempt(() => provider.encode({ ...candidate, timeout, extras: definition.extras }));
+  return !(entry instanceof Failure) && isEquivalent(actual, { provider, entry });
+}
+
+/** Each adopted provider's extras replace those that we had for it. */
+function withSettings(core: Definition, known: Server | undefined, sources: readonly Readable[]): Definition {
+  const extras = { ...known?.definition.extras };
+  for (const { section, definition } of sources) {
+    delete extras[section.provider.id];
+    Object.assign(extras, definition.extras);
+  }
+  const kept = sources.every((source) => agrees(core, source, known?.definition.timeout))
+    ? known?.definition.timeout
+    : undefined;
+  const timeout = sources.map(({ definition }) => definition.timeout).find(Boolean) ?? kept;
+  return { ...core, timeout, extras: Object.keys(extras).length > 0 ? extras : undefined };
+}
+
+/** Of a hand edit to the guard's entry, only the provider's own settings can be kept. */
+function guardAdoption(
+  ws: Workspace,
+  subject: Subject,
+  source: Readable,
+  known: Server | undefined,
+  sources: readonly FoundEntry[],
+): Adoption {
+  const guard =
+    known?.route === 'guarded' &&
+    guardDefinition(ws.host, ws.store(subject.scope), subject.name, known, source.section.provider);
+  if (!known || !guard || source.definition.timeout || !agrees(guard, source)) {
+    throw new Failure(
+      'UNSUPPORTED',
+      `${subject.name} in ${source.section.path} starts the guard, not a server that could be imported.`,
+      known
+        ? `Restore it: ${commandFor('sync', subject, '--force')}`
+        : 'Restore the lock that it belongs to, or delete the entry.',
+    );
+  }
+  const definition = { ...known.definition, extras: withSettings(guard, known, [source]).extras };
+  return { definition, agreeing: [source], others: sources.filter((other) => other !== source), keepsGuard: true };
+}
+
+function disagreement(subject: Subject, sources: readonly Readable[], known: Server | undefined): Failure {
+  const sides = [
+    ...(known ? [{ where: 'the lock', core: coreOf(known.definition) }] : []),
+    ...sources.map(({ section, definition }) => ({ where: section.provider.id, core: coreOf(definition) })),
+  ];
+  const fields = [...new Set(sides.flatMap(({ core }) => differences(core, sides[0]?.core)))];
+  const shown = sides.map(({ where, core }) => {
+    const differing = Object.entries(redactForeign(core)).filter(([key]) =>
+      fields.some((field) => field.split('.')[0] === key),
+    );
+    return `  ${where}: ${sortedJson(Object.fromEntries(differing))?.replace(/\n\s*/g, ' ')}`;
+  });
+  return new Failure(
+    'OWNERSHIP_CONFLICT',
+    [`The definitions of ${subject.name} differ in ${inWords(fields)}:`, ...shown].join('\n'),
+    `Choose one: ${inWords(
+      sources.map(({ section }) => commandFor('import', subject, '--from', section.provider.id)),
+      'or',
+    )}`,
+  );
+}

@@ -1,0 +1,77 @@
+import type { Definition, Server } from '../model/definition.js';
+import { digest } from '../model/digest.js';
+import { attempt, Failure } from '../model/errors.js';
+import { isRecord, own, same } from '../model/json.js';
+import { inWords } from '../model/text.js';
+import type { Entry, Provider } from '../providers/provider.js';
+import { guardDefinition } from './guard-entry.js';
+import type { ConfigSection } from './section.js';
+import type { Workspace } from './workspace.js';
+
+/** An entry, and the provider in whose dialect it is spelt. */
+export interface Rendered {
+  provider: Provider;
+  entry: Entry;
+}
+
+/** One spelling for all entries that mean the same to a provider. */
+export function normalize(provider: Provider, entry: unknown): unknown {
+  const normal = attempt(() => provider.encode(provider.decode(entry)));
+  return normal instanceof Failure ? entry : normal;
+}
+
+export function isEquivalent(actual: unknown, { provider, entry }: Rendered): boolean {
+  return same(actual, entry) || same(normalize(provider, actual), normalize(provider, entry));
+}
+
+export function digestEntry(provider: Provider, entry: unknown): string {
+  return digest(normalize(provider, entry));
+}
+
+/** Several providers have a switch in the entry, which we keep as one of its extras. */
+export function isTurnedOff(entry: unknown): boolean {
+  return isRecord(entry) && (entry.enabled === false || entry.disabled === true);
+}
+
+/** How to start or reach a server, without any provider's settings. */
+export function coreOf(definition: Definition): Definition {
+  return { ...definition, timeout: undefined, extras: undefined };
+}
+
+/** The targets of a server that read their entry at this section. */
+export function targetsAt(ws: Workspace, section: ConfigSection, server: Server | undefined): Provider[] {
+  return ws
+    .sections(section.scope, server?.targets ?? [])
+    .flatMap(({ key, provider }) => (key === section.key ? [provider] : []));
+}
+
+/** What the lock renders to at a section: one entry that suits all of `readers`. */
+export function render(
+  ws: Workspace,
+  section: ConfigSection,
+  name: string,
+  server: Server,
+  readers: readonly Provider[],
+): Rendered {
+  const renderings = readers.map((provider) => {
+    const guarded = server.route === 'guarded';
+    const definition = guarded
+      ? guardDefinition(ws.host, ws.store(section.scope), name, server, provider)
+      : server.definition;
+    return { provider, definition, entry: provider.encode(definition) };
+  });
+  const suits = (entry: Entry, { provider, definition, entry: wanted }: (typeof renderings)[number]): boolean =>
+    entry === wanted ||
+    (same(
+      attempt(() => coreOf(provider.decode(entry))),
+      coreOf(provider.decode(wanted)),
+    ) &&
+      Object.entries(definition.extras?.[provider.id] ?? {}).every(([key, value]) => same(own(entry, key), value)));
+  const chosen = renderings.find(({ entry }) => renderings.every((reader) => suits(entry, reader)));
+  if (chosen) return chosen;
+  throw new Failure(
+    'UNSUPPORTED',
+    `${inWords(readers.map(({ title }) => title))} share ${section.path}, but need different entries for ${name}.`,
+    'Leave one of them out of --agents, or give each a file of its own.',
+  );
+}
