@@ -5,16 +5,16 @@ import * as v from 'valibot';
 
 const SOURCES = `
   export { RESULT_SCHEMAS } from './src/model/results.ts';
-  export { LockSchema } from './src/state/lock.ts';`;
+  export { lockSchema } from './src/state/lock.ts';`;
 
 /** Gives each schema with its name. */
 export async function jsonSchemas() {
-  const { LockSchema, RESULT_SCHEMAS } = await importTypeScript(SOURCES);
+  const { lockSchema, RESULT_SCHEMAS } = await importTypeScript(SOURCES);
   const results = Object.entries(RESULT_SCHEMAS).map(([kind, { entries }]) => {
     const whole = v.object({ schemaVersion: v.literal(1), ok: v.literal(kind !== 'error'), ...entries });
     return [kind, titled(`agents-pack --json: ${kind}`, whole)];
   });
-  return [['mcp-lock', titled('agents-pack: mcp-lock.json', LockSchema)], ...results];
+  return [['mcp-lock', titled('agents-pack: mcp-lock.json', lockSchema())], ...results];
 }
 
 function titled(title, schema) {

@@ -1,6 +1,7 @@
 import { Command, Flags } from '@oclif/core';
-import type { Adjustment, Mode } from '../interactive/confirm.js';
+import type { Mode } from '../interactive/confirm.js';
 import { Terminal } from '../interactive/terminal.js';
+import type { Adjustment } from '../interactive/ways-out.js';
 import { parseAgent, parseAgentChoice } from '../model/agents.js';
 import type { ProviderId } from '../model/definition.js';
 import type { Problem } from '../model/results.js';

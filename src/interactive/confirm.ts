@@ -1,20 +1,12 @@
-import type { AgentChoice } from '../model/agents.js';
-import type { ProviderId } from '../model/definition.js';
 import { Failure } from '../model/errors.js';
 import type { ChangeResult } from '../model/results.js';
-import { inWords } from '../model/text.js';
 import { applyChange, type Preview, previewChange } from '../planning/execute.js';
 import type { Change } from '../planning/plan.js';
 import { changeView, planView } from '../views/change.js';
-import { cancelled, choose, confirm } from './prompts.js';
+import { cancelled, confirm } from './prompts.js';
 import type { Terminal } from './terminal.js';
-
-/** What a person may choose instead, when a change is refused. */
-export interface Adjustment {
-  agents?: AgentChoice;
-  allowUnavailable?: boolean;
-  toKeyring?: boolean;
-}
+import type { Adjustment } from './ways-out.js';
+import { offerWayOut } from './ways-out.js';
 
 export interface Mode {
   dryRun?: boolean;
@@ -72,25 +64,8 @@ async function previewAdjusting(
   try {
     return { chosen, ...(await previewChange(terminal.host, chosen)) };
   } catch (error) {
-    const more = error instanceof Failure && terminal.canAsk && (await offerWayOut(error, adjustment));
+    const more = error instanceof Failure && terminal.canAsk && (await offerWayOut(terminal, error, adjustment));
     if (!more) throw error;
     return previewAdjusting(terminal, change, { ...adjustment, ...more });
   }
-}
-
-async function offerWayOut({ code, message, details }: Failure, tried: Adjustment): Promise<Adjustment | undefined> {
-  if (details.literalSecret && !tried.toKeyring) {
-    return (await confirm(`${message} Keep it in the OS keyring, behind the guard?`, true))
-      ? { toKeyring: true }
-      : undefined;
-  }
-  if (code !== 'UNAVAILABLE' || !Array.isArray(details.available) || tried.allowUnavailable) return undefined;
-  const available = tried.agents ? [] : (details.available as ProviderId[]);
-  const choice = await choose<Adjustment | undefined>(message, [
-    ...(available.length > 0 ? [[{ agents: available }, `Go on with ${inWords(available)}`] as const] : []),
-    [{ allowUnavailable: true }, 'Write the entries anyway'],
-    [undefined, 'Cancel'],
-  ]);
-  if (!choice) throw cancelled();
-  return choice;
 }

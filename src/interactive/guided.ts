@@ -1,14 +1,14 @@
 // The five steps, for a person at a terminal.
+
 import { isReadOnly, type Tool } from '../model/catalogue.js';
 import type { ChangeResult, TestResult } from '../model/results.js';
-import type { Subject } from '../model/steps.js';
 import { counted } from '../model/text.js';
-import { approve } from '../operations/review/approve.js';
 import { testOne } from '../operations/review/test.js';
-import { type EnableOptions, enable, isLimited } from '../operations/servers/enable.js';
+import { type EnableOptions, enable } from '../operations/servers/enable.js';
 import { setSecrets } from '../operations/servers/secret.js';
 import type { Change } from '../planning/plan.js';
 import type { Limit, Review } from '../state/store.js';
+import { isLimited } from '../state/store.js';
 import { blockerToEnable } from '../trust/readiness.js';
 import { missingSecrets } from '../trust/stored-secrets.js';
 import { changeView } from '../views/change.js';
@@ -16,10 +16,12 @@ import { nextLines } from '../views/layout.js';
 import { reviewView } from '../views/review.js';
 import { findToChange, findToRead, type Query } from '../workspace/lookup.js';
 import { Workspace } from '../workspace/workspace.js';
-import { type Adjustment, type Mode, makeChange, runChange } from './confirm.js';
+import { type Mode, makeChange, runChange } from './confirm.js';
+import { askConsent, offerToHandOn } from './consent.js';
 import { choose, chooseMany } from './prompts.js';
 import { readSecrets } from './secrets.js';
 import type { Terminal } from './terminal.js';
+import type { Adjustment } from './ways-out.js';
 
 /** Saves a server, then walks a person through whichever steps remain. `--yes` consents to nothing, so it only asks for secrets. */
 export async function saveAndGuide(
@@ -45,20 +47,14 @@ export async function saveAndGuide(
 export async function guide(terminal: Terminal, options: EnableOptions): Promise<void> {
   const { name, scope, store, server } = findToChange(new Workspace(terminal.host), options);
   const subject = { name, scope };
-  if (blockerToEnable(store, name, server) === 'consent') await giveConsent(terminal, subject);
+  if (blockerToEnable(store, name, server) === 'consent') await askConsent(terminal, subject);
+  await offerToHandOn(terminal, findToRead(new Workspace(terminal.host), subject));
   await giveSecrets(terminal, subject);
   const current = findToRead(new Workspace(terminal.host), subject);
   if (blockerToEnable(current.store, name, current.server) || options.tools || options.readOnly) {
     return reviewTools(terminal, { ...options, scope });
   }
   await runChange(terminal, (adjustment) => enable({ ...options, ...adjustment }));
-}
-
-export async function giveConsent(terminal: Terminal, subject: Subject): Promise<void> {
-  await makeChange(terminal, () => approve(subject), {
-    question: `Consent to ${subject.name}, exactly as shown?`,
-    ifDeclined: `${subject.name} stays saved, and was not started.`,
-  });
 }
 
 async function giveSecrets(terminal: Terminal, subject: Query): Promise<ChangeResult | undefined> {

@@ -11,7 +11,8 @@ import { sync } from '../operations/servers/sync.js';
 import { discoveredView, getView, loginView } from '../views/servers.js';
 import { Workspace } from '../workspace/workspace.js';
 import { runChange } from './confirm.js';
-import { giveConsent, guide, reviewTools, showTest } from './guided.js';
+import { askConsent } from './consent.js';
+import { guide, reviewTools, showTest } from './guided.js';
 import { choose } from './prompts.js';
 import type { Terminal } from './terminal.js';
 
@@ -63,7 +64,7 @@ function lifeOffers(terminal: Terminal, { name, scope, state, offHere }: Row): O
     state === 'needs-attention' && [() => guide(terminal, subject), 'Review and approve'],
     state === 'off' && !offHere && [() => guide(terminal, subject), 'Enable'],
     offHere === true && [() => runChange(terminal, () => enable({ name, scope: 'local' })), 'Enable in this project'],
-    !server.consent && [() => giveConsent(terminal, subject), 'Consent to its definition'],
+    !server.consent && [() => askConsent(terminal, subject), 'Consent to its definition'],
     server.consent && [() => showTest(terminal, subject), 'Test'],
     server.consent &&
       state !== 'needs-attention' && [

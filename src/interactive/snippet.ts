@@ -1,4 +1,5 @@
 // From `--from-json` to a server with a name and no placeholder, asking a person where there is one.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import { throwAll } from '../model/errors.js';
@@ -16,17 +17,18 @@ import {
 import { variableReference } from '../model/references.js';
 import { inputFor, usage } from '../model/rules.js';
 import { counted, didYouMean, inWords } from '../model/text.js';
-import type { ServerOptions } from '../operations/servers/add.js';
-import { addSnippet } from '../operations/servers/snippet/add.js';
+import { addSnippet } from '../operations/servers/add.js';
+import type { ServerOptions } from '../operations/servers/define.js';
 import { readPasted } from '../operations/servers/snippet/interpret.js';
 import { type Pasted, parseSnippet } from '../operations/servers/snippet/parse.js';
 import type { Change } from '../planning/plan.js';
 import { describeSystemError } from '../system/files.js';
 import { checkKeyring } from '../system/keyring.js';
-import type { Adjustment } from './confirm.js';
 import { ask, choose } from './prompts.js';
 import { readSecrets } from './secrets.js';
 import type { Terminal } from './terminal.js';
+import type { Adjustment } from './ways-out.js';
+import { adjusted } from './ways-out.js';
 
 /** `source` is a file, `-` for standard input, or the JSON itself. `asked` picks one of several servers, or renames one. */
 export async function pickFromSnippet(
@@ -65,7 +67,7 @@ export async function completeSnippet(
       : await askValue(terminal, placeholder, Boolean(without));
     definition = without && value === '-' ? without : fillPlaceholder(definition, placeholder, value);
   }
-  return (adjustment) => addSnippet({ ...snippet, definition }, { ...options, secrets, ...adjustment });
+  return (adjustment) => addSnippet({ ...snippet, definition }, adjusted({ ...options, secrets }, adjustment));
 }
 
 async function readSource(terminal: Terminal, source: string): Promise<Buffer> {
@@ -132,7 +134,7 @@ async function askSecret(
     ]));
   if (!toKeyring) return variableReference(await askVariable(variableForPlaceholder(name, placeholder), placeholder));
 
-  let id = inputFor({ name: placeholder.secret ?? '', value: '', keyPath: [] });
+  let id = inputFor({ name: placeholder.secret ?? '' });
   while (secrets.has(id)) id += '-2';
   secrets.set(id, dryRun ? '' : ((await readSecrets(terminal, [id])).get(id) ?? ''));
   return `\${input:${id}}`;

@@ -20,3 +20,14 @@ export function parseAgentChoice(list: string): AgentChoice {
   if (words.length === 0) throw usage('The list of agents is empty.', 'Give a list, as in --agents claude,codex.');
   return words.map((word) => (word === 'all' || word === 'detected' ? word : parseAgent(word)));
 }
+
+/** Says that a lock names agents that this version does not know, if it does. */
+export function unknownAgentNotes(
+  name: string,
+  { unknownTargets = [] }: { unknownTargets?: readonly string[] },
+): string[] {
+  return unknownTargets.map(
+    (id) =>
+      `${name} is also meant for "${id}", an agent that this version does not know. It stays in the lock; upgrade agents-pack to write it there.${didYouMean(id, PROVIDER_IDS)}`,
+  );
+}

@@ -56,6 +56,8 @@ export interface Server {
   route: Route;
   enabled: boolean;
   targets: ProviderId[];
+  /** Agents in the lock that this version does not know. They are kept for the version that does. */
+  unknownTargets: string[];
   addedAt: string;
   /** Names of values that look like credentials, but that a person said are none. */
   plain: string[];
@@ -84,7 +86,11 @@ export function mapTexts<D extends Definition>(
   };
 }
 
-export function inProviderOrder(ids: Iterable<ProviderId>): ProviderId[] {
+export function isProviderId(id: string): id is ProviderId {
+  return (PROVIDER_IDS as readonly string[]).includes(id);
+}
+
+export function inProviderOrder(ids: Iterable<string>): ProviderId[] {
   const chosen = new Set(ids);
   return PROVIDER_IDS.filter((id) => chosen.has(id));
 }

@@ -1,5 +1,6 @@
 import type { Definition, RemoteDefinition, StdioDefinition, Transport } from './definition.js';
-import { omit, own } from './json.js';
+import type { JsonObject } from './json.js';
+import { merged, omit, own } from './json.js';
 import { variableReference } from './references.js';
 import { usage } from './rules.js';
 
@@ -70,8 +71,8 @@ export function buildDefinition(input: DefinitionInput, base?: Definition): Defi
     ? buildRemote(input, base?.transport === 'stdio' ? undefined : base)
     : buildStdio(input, base?.transport === 'stdio' ? base : undefined);
   const extras = { ...base?.extras };
-  for (const [id, added] of Object.entries(input.extras ?? {}) as [keyof typeof extras, object][]) {
-    extras[id] = { ...extras[id], ...added };
+  for (const [id, added] of Object.entries(input.extras ?? {}) as [keyof typeof extras, JsonObject][]) {
+    extras[id] = merged(extras[id], added) as JsonObject;
   }
   return {
     ...reach,

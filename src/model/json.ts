@@ -22,6 +22,12 @@ export function omit<T>(record: Readonly<Record<string, T>>, keys: readonly stri
   return Object.fromEntries(Object.entries(record).filter(([key]) => !keys.includes(key)));
 }
 
+/** `over` laid on `under`: objects are merged key by key, at every depth. */
+export function merged(under: Json | undefined, over: Json): Json {
+  if (!isRecord(under) || !isRecord(over)) return over;
+  return { ...under, ...mapValues(over as JsonObject, (value, key) => merged(own(under as JsonObject, key), value)) };
+}
+
 /** Orders by code unit, which is the same on every machine. */
 export function byText(a: string, b: string): number {
   return Number(a > b) - Number(a < b);

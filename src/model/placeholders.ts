@@ -113,7 +113,7 @@ export function describePlaceholder({ field, key }: Placeholder): string {
 
 /** The variable that we suggest for a secret placeholder. */
 export function variableForPlaceholder(server: string, { field, key, secret = '' }: Placeholder): string {
-  return variableFor(server, { name: secret, value: '', keyPath: [field, key] });
+  return variableFor(server, { name: secret, keyPath: [field, key] });
 }
 
 /** Names the flag that supplies the value. */

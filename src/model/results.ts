@@ -78,6 +78,8 @@ const traits = v.object({
   transport: v.picklist(TRANSPORTS),
   route: v.picklist(ROUTES),
   targets: v.array(provider),
+  /** Agents in the lock that this version does not know. */
+  unknownTargets: v.optional(strings),
 });
 
 const row = v.object({
@@ -202,6 +204,10 @@ const failure = v.object({
   available: v.optional(v.array(provider)),
   /** The name that `--plain` would take. */
   literalSecret: text,
+  /** That value may be no secret. */
+  unsure: v.optional(v.boolean()),
+  /** The definition whose command needs `--direct` or `--guard`. */
+  newCommand: text,
   // A plan that awaits confirmation, a tool's own error and a partly failed `test --all` come with their results.
   ...v.partial(v.object({ ...change.entries, ...call.entries, ...testAll.entries })).entries,
 });

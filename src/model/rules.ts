@@ -20,14 +20,34 @@ export function usage(message: string, hint: string): Failure {
   return new Failure('USAGE', message, hint);
 }
 
-/** The rules for every definition that we save, write or start, whether it came from flags, a file or a lock. */
-export function checkServer(
+type Checked = Pick<Server, 'definition' | 'plain' | 'allowInsecure'>;
+
+/**
+ * The rules for every definition that we save, write or start. Of credentials it refuses only the obvious ones, so that
+ * better recognition never stops a server that is in a lock already.
+ */
+export function checkServer(name: string, server: Checked): void {
+  check(name, server, ({ certainty }) => certainty === 'obvious');
+}
+
+/** As `checkServer`, and also refuses every credential that `earlier` did not hold. */
+export function checkNewServer(name: string, server: Checked, earlier: Definition | undefined): void {
+  const held = secretValuesIn(earlier);
+  check(name, server, ({ certainty, value }) => certainty === 'obvious' || !held.includes(value));
+}
+
+export function secretValuesIn(definition: Definition | undefined): string[] {
+  return findSecrets(definition).map(({ value }) => value);
+}
+
+function check(
   name: string,
-  { definition, plain, allowInsecure }: Pick<Server, 'definition' | 'plain' | 'allowInsecure'>,
+  { definition, plain, allowInsecure }: Checked,
+  refuses: (secret: Secret) => boolean,
 ): void {
   checkTexts(name, definition);
   if (definition.transport !== 'stdio') checkUrl(name, definition, allowInsecure);
-  const [secret] = findSecrets(definition, plain);
+  const secret = findSecrets(definition, plain).find(refuses);
   if (!secret) return;
   const unbraced = /^\$([A-Z_][A-Z0-9_]*)$/.exec(secret.value)?.[1];
   if (unbraced) {
@@ -39,10 +59,15 @@ export function checkServer(
   const reference = variableReference(variableFor(name, secret));
   throw new Failure(
     'USAGE',
-    `${name} has a literal credential in its ${describeSecret(secret)}.`,
+    `${name} ${secret.certainty === 'unsure' ? 'may have' : 'has'} a literal credential in its ${describeSecret(secret)}.`,
     `Write ${reference} in its place, in single quotes, and set that variable; or write \${input:${inputFor(secret)}} to keep it in the OS keyring. If it is no secret, add --plain ${secret.name}.`,
-    { literalSecret: secret.name },
+    secretDetails(secret),
   );
+}
+
+/** Lets a terminal offer the keyring, or ask whether the value is a secret at all. */
+export function secretDetails({ name, certainty }: Secret): Failure['details'] {
+  return { literalSecret: name, unsure: certainty === 'unsure' || undefined };
 }
 
 function checkTexts(name: string, definition: Definition): void {
@@ -119,7 +144,7 @@ export function isInsecure({ protocol, hostname }: URL): boolean {
 }
 
 /** The variable that we suggest for a secret. */
-export function variableFor(server: string, { name, keyPath }: Secret): string {
+export function variableFor(server: string, { name, keyPath }: Pick<Secret, 'name' | 'keyPath'>): string {
   if (keyPath[0] === 'env' && keyPath[1] === name) return name;
   const what = /^authorization$/i.test(name) ? 'token' : name.replace(/^x-/i, '');
   // A name such as FIGMA_API_KEY says whose it is already.
@@ -133,6 +158,6 @@ export function variableFor(server: string, { name, keyPath }: Secret): string {
 }
 
 /** The keyring id that we suggest for a secret. */
-export function inputFor({ name }: Secret): string {
+export function inputFor({ name }: Pick<Secret, 'name'>): string {
   return name.toLowerCase().replace(/[^a-z0-9]+/g, '-');
 }

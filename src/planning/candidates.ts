@@ -7,6 +7,7 @@ import type { Candidate } from '../state/store.js';
 import type { Host } from '../system/host.js';
 import { type Trusted, trustDigest } from '../trust/consent.js';
 import { applyChange } from './execute.js';
+import { joinPlans } from './plan.js';
 
 export interface Sighting extends Subject {
   candidate: Candidate;
@@ -36,6 +37,7 @@ export async function recordCandidates(host: Host, sightings: readonly Sighting[
           halted: halted ? { at: candidate.at, summary: halted, recording: candidate.recording } : review.halted,
         });
       }
+      return joinPlans([]);
     },
   });
 }

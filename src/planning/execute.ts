@@ -14,7 +14,10 @@ import type { Journal } from '../transaction/journal.js';
 import { filesAfterRecovery, recover } from '../transaction/recover.js';
 import { withWriteLock } from '../transaction/write-lock.js';
 import { Workspace } from '../workspace/workspace.js';
-import { type Change, describePlan, emptyPlan, type Plan } from './plan.js';
+import { describePlan } from './describe.js';
+import { planHistory } from './history.js';
+import { type Change, joinPlans, needsConfirmation, type Plan } from './plan.js';
+import { runChecks } from './verify.js';
 
 export interface Preview {
   result: ChangeResult;
@@ -23,12 +26,8 @@ export interface Preview {
 
 function makePlan(host: Host, change: Change, draft = new Draft()): { plan: Plan; files: FileEdit[]; draft: Draft } {
   const ws = new Workspace(host, draft);
-  const plan = emptyPlan();
-  change.plan(ws, plan);
-  if (plan.servers.length > 0) {
-    const root = plan.servers.map(({ scope }) => ws.rootOf(scope)).find(Boolean);
-    ws.history().add({ at: new Date().toISOString(), command: change.command, root, servers: plan.servers });
-  }
+  const planned = change.plan(ws);
+  const plan = joinPlans([planned, planHistory(ws, change.command, planned)]);
   const files = draft.edits();
   throwAll(
     files.flatMap(({ path }) => {
@@ -45,8 +44,8 @@ function makePlan(host: Host, change: Change, draft = new Draft()): { plan: Plan
 export async function previewChange(host: Host, change: Change): Promise<Preview> {
   const overlay = filesAfterRecovery(journalOf(host));
   const { plan } = makePlan(host, change, new Draft(overlay));
-  if (overlay.size > 0) plan.notes.add('An interrupted operation is reversed first.');
-  return { result: await describePlan(plan, true), needsConfirmation: plan.needsConfirmation };
+  if (overlay.size > 0) plan.notes.push('An interrupted operation is reversed first.');
+  return { result: await describePlan(plan, true), needsConfirmation: needsConfirmation(plan) };
 }
 
 /** Plans from the current files and applies. With `confirmed`, it applies that very plan or nothing. */
@@ -54,22 +53,23 @@ export async function applyChange(host: Host, change: Change, confirmed?: Change
   const journal = journalOf(host);
   // On first use, a command that is refused or has nothing to do must not leave even our folder behind.
   const first = fs.existsSync(journal.machineFolder) ? undefined : planFirstUse(host, change, journal);
-  if (first?.files.length === 0) return finishUnchanged(first.plan);
+  if (first?.files.length === 0) return finishUnchanged(host, first.plan);
 
   return withWriteLock(journal.machineFolder, async (writeLock) => {
     const recovered = await recover(journal, writeLock);
     const { plan, files } = first?.draft.isCurrent() ? first : makePlan(host, change);
     if (confirmed) checkUnchanged(confirmed, await describePlan(plan, true));
-    if (files.length === 0) return { ...(await finishUnchanged(plan)), recovered };
+    if (files.length === 0) return { ...(await finishUnchanged(host, plan)), recovered };
 
     let verified: Verification[] | undefined;
     const verify = async (signal: AbortSignal): Promise<void> => {
-      verified = await plan.verify?.(signal);
+      verified = plan.checks && (await runChecks(host, plan.checks, signal));
     };
-    const left = await apply(journal, writeLock, { command: change.command, files, secrets: plan.secrets, verify });
-    plan.emptied?.forEach(removeFolderIfEmpty);
+    const secrets = { added: new Map(plan.secretsAdded), dropped: plan.secretsDropped };
+    const left = await apply(journal, writeLock, { command: change.command, files, secrets, verify });
+    plan.emptied.forEach(removeFolderIfEmpty);
     if (left > 0) {
-      plan.notes.add(
+      plan.notes.push(
         `The keyring could not be reached: delete ${counted(left, 'unused secret')} of "agents-pack" from it by hand.`,
       );
     }
@@ -89,8 +89,10 @@ function planFirstUse(host: Host, change: Change, journal: Journal): ReturnType<
   }
 }
 
-async function finishUnchanged(plan: Plan): Promise<ChangeResult> {
-  return { ...(await describePlan(plan, false)), verified: plan.verify && (await withSignals(plan.verify)) };
+async function finishUnchanged(host: Host, plan: Plan): Promise<ChangeResult> {
+  const { checks } = plan;
+  const verified = checks && (await withSignals((signal) => runChecks(host, checks, signal)));
+  return { ...(await describePlan(plan, false)), verified };
 }
 
 function checkUnchanged(confirmed: ChangeResult, now: ChangeResult): void {

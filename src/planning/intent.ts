@@ -1,25 +1,38 @@
-import type { ProviderId, Server } from '../model/definition.js';
-import type { Subject } from '../model/steps.js';
+// One server's change, as the steps of planning see it.
 
-/** What one server should become, and what to do about entries that stand in the way. */
-export interface Intent extends Subject {
-  /** Undefined for nothing. */
-  server: Server | undefined;
+import type { ProviderId } from '../model/definition.js';
+import type { Subject } from '../model/steps.js';
+import type { ServerChange } from '../state/history-format.js';
+import type { ChangeRequest, Setup, Transition } from './request.js';
+
+/** What to do about the entries in agents' files. */
+export interface Handling {
   /** Overwrite or remove an entry of ours that has drifted. Never one that is unmanaged. */
   force?: boolean;
-  /** Take these providers' entries as ours, as they are now. */
-  adopt?: readonly ProviderId[];
-  /** Give up these providers' entries, and leave them in place. */
-  release?: readonly ProviderId[];
   /** Leave every other provider as it is. */
   only?: readonly ProviderId[];
   allowUnavailable?: boolean;
-  /** The person wrote this definition, anew or on top of one that had their consent. */
-  authored?: boolean;
-  /** The entry that an import reads, which is what a person must consent to. */
-  source?: { name: string; provider: ProviderId };
+  /** Take these providers' entries as ours, whatever they hold. */
+  adopt?: readonly ProviderId[];
+  /** For an undo: the entries to give up, and those to put back. */
+  handBack?: Pick<ServerChange, 'adopted' | 'entries'>;
+}
+
+/** What a use case asks of the planner, for one server. */
+export interface Order extends Subject {
+  request: ChangeRequest;
+  handling?: Handling;
   /** Values for the keyring, by id. */
   secrets?: ReadonlyMap<string, string>;
-  /** Also delete its consent, approval and secrets. */
-  forget?: boolean;
 }
+
+/** An order, with the server's setup before and after it. */
+export interface Intent extends Subject, Handling {
+  kind: ChangeRequest['kind'];
+  before: Setup;
+  after: Setup;
+  consent: Transition['consent'];
+}
+
+/** Whether the person has just typed this definition. */
+export const defines = ({ kind }: Intent): boolean => kind === 'add' || kind === 'update';

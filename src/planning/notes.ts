@@ -1,11 +1,14 @@
 // What a person should know, or still do, once a server has changed.
 
-import { type ProviderId, SCOPES, type Server } from '../model/definition.js';
-import { unsetVariables } from '../model/references.js';
+import { unknownAgentNotes } from '../model/agents.js';
+import type { ProviderId, Server } from '../model/definition.js';
+import { inProviderOrder, SCOPES } from '../model/definition.js';
+import { unsetVariables, variableReference } from '../model/references.js';
 import { namesSecret } from '../model/secret-names.js';
-import { describeSecret, findSecrets } from '../model/secrets.js';
+import { describeSecret, findSecrets, redactText } from '../model/secrets.js';
 import type { Subject } from '../model/steps.js';
 import { inWords } from '../model/text.js';
+import { commandSettingsOf } from '../providers/extras.js';
 import { PROVIDERS } from '../providers/index.js';
 import { loginCommand, loginStep } from '../providers/login.js';
 import type { Host } from '../system/host.js';
@@ -13,52 +16,53 @@ import { findProgram } from '../system/programs.js';
 import { remainingSteps } from '../trust/readiness.js';
 import { entryAt } from '../workspace/section.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { type Decision, edits, writes } from './decide.js';
+import type { Decision } from './decide.js';
+import { edits, writes } from './decide.js';
 import type { Intent } from './intent.js';
+import { defines } from './intent.js';
 import type { Plan } from './plan.js';
+import { joinPlans } from './plan.js';
 
-export function advise(
-  ws: Workspace,
-  plan: Plan,
-  intent: Intent,
-  decisions: readonly Decision[],
-  lockChanged: boolean,
-): void {
-  const { name, server } = intent;
-  for (const id of decisions.filter(edits).flatMap(({ providers }) => providers)) {
-    if (PROVIDERS[id].needsRestart) plan.restart.add(id);
-  }
-  for (const decision of decisions) {
-    noteSharing(ws, plan, intent, decision, lockChanged);
-    noteLostSecrets(plan, intent, decision);
-  }
-  if (!server) return;
-  const written = decisions.filter(writes).flatMap(({ providers }) => providers);
+export function notesFor(ws: Workspace, intent: Intent, decisions: readonly Decision[], lockChanged: boolean): Plan {
+  const idsIn = (some: readonly Decision[]): ProviderId[] => some.flatMap(({ providers }) => providers);
+  const { name, kind } = intent;
+  const { server } = intent.after;
+  const aboutEntries = {
+    restart: idsIn(decisions.filter(edits)).filter((id) => PROVIDERS[id].needsRestart),
+    notes: [
+      ...decisions.flatMap((decision) => [
+        ...sharingNotes(ws, intent, decision, lockChanged),
+        ...entrySecretNotes(intent, decision),
+      ]),
+      ...lockSecretNotes(intent),
+    ],
+  };
+  if (!server || kind === 'override') return joinPlans([aboutEntries]);
+
   // A server that a person has turned off, and did not ask about, needs no reminder.
-  if (server.enabled || intent.authored !== undefined) plan.next.push(...remainingSteps(ws, intent, server));
-  if (written.length === 0 && !(lockChanged && intent.authored)) return;
+  const reminds = server.enabled || defines(intent) || kind === 'adopt' || (kind === 'restore' && lockChanged);
+  const aboutServer = {
+    next: reminds ? remainingSteps(ws, intent, server) : [],
+    notes: unknownAgentNotes(name, server),
+  };
+  const written = decisions.filter((decision) => writes(decision) && !decision.kept);
+  if (written.length === 0 && !(lockChanged && defines(intent))) return joinPlans([aboutEntries, aboutServer]);
 
-  const unset = unsetVariables(server.definition, ws.host.env);
-  if (unset.length > 0) {
-    plan.notes.add(
-      `${inWords(unset)} ${unset.length > 1 ? 'are' : 'is'} not set here. ${name} needs that wherever the agent starts.`,
-    );
-  }
-  if (intent.authored) noteDefinition(ws.host, plan, name, server);
-  for (const id of written) noteProvider(ws, plan, intent, id);
-  if (lockChanged) noteExtras(plan, name, server, decisions);
-  const fresh = decisions.filter(
-    ({ action, found, wanted }) =>
-      action === 'add' || (action === 'update' && urlOf(found.actual) !== urlOf(wanted?.entry)),
+  const notes = [
+    ...unsetNotes(ws.host, name, server),
+    ...(defines(intent) ? definitionNotes(ws.host, name, server) : []),
+    ...idsIn(written).flatMap((id) => providerNotes(ws, intent, id)),
+    ...(lockChanged ? extrasNotes(name, server, decisions) : []),
+  ];
+  const fresh = written.filter(
+    ({ action, found, wanted }) => action === 'add' || urlOf(found.actual) !== urlOf(wanted?.entry),
   );
-  if (mayNeedLogin(server)) {
-    adviseLogin(
-      ws.host,
-      plan,
-      name,
-      fresh.flatMap(({ providers }) => providers),
-    );
-  }
+  return joinPlans([
+    aboutEntries,
+    aboutServer,
+    { notes },
+    mayNeedLogin(server) ? loginAdvice(ws.host, name, idsIn(fresh)) : {},
+  ]);
 }
 
 const urlOf = (entry: unknown): unknown => (entry as { url?: unknown } | undefined)?.url;
@@ -68,85 +72,112 @@ function mayNeedLogin({ route, definition }: Server): boolean {
   return route === 'direct' && definition.transport !== 'stdio' && !Object.keys(definition.headers).some(namesSecret);
 }
 
-function adviseLogin(host: Host, plan: Plan, name: string, ids: readonly ProviderId[]): void {
-  if (ids.length > 0) {
-    plan.notes.add(
-      `As added, ${name} is not logged in. Each agent keeps a login of its own; "agents-pack mcp login" runs them in turn.`,
-    );
-  }
-  for (const id of ids) {
+function loginAdvice(host: Host, name: string, ids: readonly ProviderId[]): Partial<Plan> {
+  if (ids.length === 0) return {};
+  const note = `As added, ${name} is not logged in. Each agent keeps a login of its own; "agents-pack mcp login" runs them in turn.`;
+  const each = ids.map((id): Partial<Plan> => {
     const argv = loginCommand(host, id, name);
-    if (argv) plan.next.push(loginStep(id, argv));
-    else plan.notes.add(PROVIDERS[id].login.steps(name));
-  }
+    return argv ? { next: [loginStep(id, argv)] } : { notes: [PROVIDERS[id].login.steps(name)] };
+  });
+  return joinPlans([{ notes: [note] }, ...each]);
 }
 
-function noteDefinition(host: Host, plan: Plan, name: string, { definition, route }: Server): void {
+function unsetNotes(host: Host, name: string, { definition }: Server): string[] {
+  const unset = unsetVariables(definition, host.env);
+  if (unset.length === 0) return [];
+  return [
+    `${inWords(unset)} ${unset.length > 1 ? 'are' : 'is'} not set here. ${name} needs that wherever the agent starts.`,
+  ];
+}
+
+function definitionNotes(host: Host, name: string, { definition, route, enabled }: Server): string[] {
+  const settings = enabled ? [] : commandSettingsOf(definition).map(([setting]) => setting);
+  const notes = settings.length > 0 ? [`${name} is off: ${inWords(settings)} would have an agent run a command.`] : [];
   if (definition.transport === 'http' && /\/sse\/?$/.test(definition.url)) {
-    plan.notes.add(`The URL of ${name} ends in /sse. If it speaks the older SSE transport, it needs --transport sse.`);
+    notes.push(`The URL of ${name} ends in /sse. If it speaks the older SSE transport, it needs --transport sse.`);
   }
-  if (definition.transport !== 'stdio' || definition.command.includes('${')) return;
+  if (definition.transport !== 'stdio' || definition.command.includes('${')) return notes;
   if ([definition.command, ...definition.args].some((word) => /^\.{1,2}[\\/]/.test(word))) {
-    plan.notes.add(
-      `${name} has a relative path. It is read from ${route === 'guarded' ? "the project's root, or your home at user scope" : 'whichever folder the agent starts it in'}.`,
-    );
+    const folder =
+      route === 'guarded'
+        ? "the project's root, or your home at user scope"
+        : 'whichever folder the agent starts it in';
+    notes.push(`${name} has a relative path. It is read from ${folder}.`);
   } else if (!findProgram(host, definition.command)) {
-    plan.notes.add(`${definition.command}, the command of ${name}, is not found here.`);
+    notes.push(`${redactText(definition.command)}, the command of ${name}, is not found here.`);
   }
+  return notes;
 }
 
 /** One provider's own settings, such as a list of allowed tools, do not follow a server to the others. */
-function noteExtras(plan: Plan, name: string, { definition }: Server, decisions: readonly Decision[]): void {
+function extrasNotes(name: string, { definition: { extras = {} } }: Server, decisions: readonly Decision[]): string[] {
   const added = decisions.filter(({ action }) => action === 'add').flatMap(({ providers }) => providers);
-  for (const [owner, extras] of Object.entries(definition.extras ?? {}) as [ProviderId, object][]) {
-    if (added.some((id) => id !== owner)) {
-      plan.notes.add(
-        `${name} has ${inWords(Object.keys(extras))} in ${PROVIDERS[owner].title} alone. Other agents run it without.`,
-      );
-    }
-  }
-}
-
-function noteLostSecrets(plan: Plan, { name, force }: Intent, decision: Decision): void {
-  const [secret] = force && edits(decision) ? findSecrets(decision.found.actual) : [];
-  if (secret) {
-    plan.notes.add(
-      `This deletes the literal secret in the ${describeSecret(secret)} of ${name} in ${decision.found.section.path}. No copy is kept.`,
+  return inProviderOrder(Object.keys(extras))
+    .filter((owner) => added.some((id) => id !== owner))
+    .map(
+      (owner) =>
+        `${name} has ${inWords(Object.keys(extras[owner] ?? {}))} in ${PROVIDERS[owner].title} alone. Other agents run it without.`,
     );
-  }
 }
 
-function noteProvider(ws: Workspace, plan: Plan, { name, scope }: Subject, id: ProviderId): void {
+/** The history keeps no secret, so one that goes with its entry is lost, and an undo must say what to set. */
+function entrySecretNotes({ name, force }: Intent, decision: Decision): string[] {
+  const { found, kept } = decision;
+  const { path } = found.section;
+  if (kept?.variables && edits(decision)) {
+    const step = kept.byHand
+      ? `Put the value back by hand, in place of ${inWords(kept.variables.map(variableReference))}`
+      : `Set ${inWords(kept.variables)} wherever the agent starts`;
+    return [`${name} in ${path} comes back without its secret. ${step}.`];
+  }
+  const [secret] = force && edits(decision) ? findSecrets(found.actual) : [];
+  return secret
+    ? [
+        `This deletes the literal secret in the ${describeSecret(secret)} of ${name} in ${path}. Undo brings the entry back without it.`,
+      ]
+    : [];
+}
+
+function lockSecretNotes({ name, kind, before: { server }, after }: Intent): string[] {
+  const [secret] = kind === 'remove' && !after.server ? findSecrets(server?.definition, server?.plain) : [];
+  return secret
+    ? [
+        `This deletes the literal secret in the ${describeSecret(secret)} of ${name}. Undo brings the server back without it.`,
+      ]
+    : [];
+}
+
+function providerNotes(ws: Workspace, { name, scope }: Subject, id: ProviderId): string[] {
   const provider = PROVIDERS[id];
   const waiting = provider.awaitsTrust?.(ws.host, scope, ws.project, ws.peek, name);
-  if (waiting) plan.notes.add(waiting);
   // User scope never looks into a project for this.
-  for (const other of scope === 'user' ? [] : ws.scopes().filter((each) => each !== scope)) {
+  const others = scope === 'user' ? [] : ws.scopes().filter((each) => each !== scope);
+  const hiding = others.flatMap((other) => {
     const section = ws.section(id, other);
-    if (!section || entryAt(section, name) === undefined) continue;
+    if (!section || entryAt(section, name) === undefined) return [];
     const [narrow, wide] = SCOPES.filter((each) => each === scope || each === other);
-    plan.notes.add(`In ${provider.title}, ${name} at ${narrow} scope hides the one at ${wide} scope.`);
-  }
+    return [`In ${provider.title}, ${name} at ${narrow} scope hides the one at ${wide} scope.`];
+  });
+  return waiting ? [waiting, ...hiding] : hiding;
 }
 
 /** An edit to a shared file reaches every provider that reads it. */
-function noteSharing(
+function sharingNotes(
   ws: Workspace,
-  plan: Plan,
-  { name, scope }: Intent,
+  { name, scope, before }: Intent,
   decision: Decision,
   lockChanged: boolean,
-): void {
+): string[] {
   const { section } = decision.found;
-  if (scope !== 'project' && !lockChanged) return;
-  const former = plan.servers.at(-1)?.name === name ? (plan.servers.at(-1)?.before?.targets ?? []) : [];
+  if (scope !== 'project' && !lockChanged) return [];
+  const former = (lockChanged && before.server?.targets) || [];
   const others = ws
     .sections(scope, scope === 'project' ? undefined : former)
     .filter(({ key, provider: { id } }) => key === section.key && !decision.providers.includes(id))
     .filter(({ provider: { id } }) => former.includes(id) || (edits(decision) && ws.isInstalled(id)))
     .map(({ provider }) => provider.title);
-  if (others.length === 0) return;
-  plan.notes.add(
+  if (others.length === 0) return [];
+  return [
     `${section.path} is also read by ${inWords(others)}, which ${decision.action === 'remove' ? 'also loses' : 'will have'} ${name} there.`,
-  );
+  ];
 }

@@ -1,62 +1,99 @@
-import type { ProviderId } from '../model/definition.js';
-import { diffText } from '../model/diff.js';
-import type { Action, ChangeResult, RecordChange, Verification } from '../model/results.js';
-import type { ServerChange } from '../state/history.js';
+// What one command would do, as plain data. The files' new bytes are in the workspace's draft.
+import type { Format } from '../documents/document.js';
+import type { Server } from '../model/definition.js';
+import type { KeyPath } from '../model/json.js';
+import type { Action, ChangeResult, RecordChange } from '../model/results.js';
+import type { Subject } from '../model/steps.js';
+import type { HistoryRecord, ServerChange } from '../state/history-format.js';
+import { commandsOf, needsRecordedConsent } from '../trust/consent.js';
 import type { Workspace } from '../workspace/workspace.js';
+import type { Setup } from './request.js';
+import type { EntryCheck } from './verify.js';
 
-/** Draws the two redacted sides of a diff, which only a preview needs. */
-type Sides = () => [before: string | undefined, after: string | undefined];
+/** The two sides of a diff. They are redacted and drawn only for a preview. */
+export type DiffSides =
+  | { of: 'text'; before: string | undefined; after: string | undefined }
+  | { of: 'server'; before: Server | undefined; after: Server | undefined }
+  | {
+      of: 'entry';
+      before: unknown;
+      after: unknown;
+      /** The sides that came from a lock. In any other, each value that differs from ours is hidden. */
+      ours: unknown[];
+      plain: string[];
+      format: Format;
+      keyPath: KeyPath;
+    };
 
-/** What one command would do. The files' new bytes are in the workspace's draft. */
-export interface Plan extends Pick<ChangeResult, 'state' | 'next' | 'skipped'> {
-  actions: (Action & { sides?: Sides })[];
-  records: (RecordChange & { sides?: Sides })[];
-  /** For the history. */
-  servers: ServerChange[];
-  secrets: { added: Map<string, string>; dropped: string[] };
-  notes: Set<string>;
-  restart: Set<ProviderId>;
-  /** Set by any step that a person must see before it is taken. */
-  needsConfirmation: boolean;
+export interface Plan extends Pick<ChangeResult, 'state' | 'next' | 'skipped' | 'notes' | 'restart'> {
+  /** Each server whose setup changes. */
+  setups: (Subject & { before: Setup; after: Setup })[];
+  actions: (Action & { sides?: DiffSides })[];
+  records: (RecordChange & { sides?: DiffSides })[];
+  /** What the history gains. */
+  history: ServerChange[];
+  /** What the history loses. */
+  undoes?: HistoryRecord[];
+  secretsAdded: [account: string, value: string][];
+  secretsDropped: string[];
+  /** The command names the digest of the tools that it approves. */
+  namesDigest?: boolean;
   /** Folders to delete afterwards, innermost first, if the change has left them empty. */
-  emptied?: string[];
-  verify?(signal: AbortSignal): Promise<Verification[]>;
+  emptied: string[];
+  /** Given with `--verify`. */
+  checks?: EntryCheck[];
 }
 
 /** A use case. It may be planned more than once, each time from the files as they are then. */
 export interface Change {
   /** For the journal and the history: a verb and a name, never a whole command line. */
   command: string;
-  plan(ws: Workspace, plan: Plan): void;
+  plan(ws: Workspace): Plan;
 }
 
-export function emptyPlan(): Plan {
+/** One plan from the parts, in their order. */
+export function joinPlans(parts: readonly Partial<Plan>[]): Plan {
+  const last = <K extends keyof Plan>(key: K): Plan[K] | undefined =>
+    parts.findLast((part) => part[key] !== undefined)?.[key];
   return {
-    actions: [],
-    records: [],
-    servers: [],
-    secrets: { added: new Map(), dropped: [] },
-    notes: new Set(),
-    restart: new Set(),
-    next: [],
-    skipped: [],
-    needsConfirmation: false,
+    setups: parts.flatMap(({ setups = [] }) => setups),
+    actions: parts.flatMap(({ actions = [] }) => actions),
+    records: parts.flatMap(({ records = [] }) => records),
+    history: parts.flatMap(({ history = [] }) => history),
+    secretsAdded: parts.flatMap(({ secretsAdded = [] }) => secretsAdded),
+    secretsDropped: parts.flatMap(({ secretsDropped = [] }) => secretsDropped),
+    emptied: parts.flatMap(({ emptied = [] }) => emptied),
+    next: parts.flatMap(({ next = [] }) => next),
+    skipped: parts.flatMap(({ skipped = [] }) => skipped),
+    notes: [...new Set(parts.flatMap(({ notes = [] }) => notes))],
+    restart: [...new Set(parts.flatMap(({ restart = [] }) => restart))],
+    state: last('state'),
+    undoes: last('undoes'),
+    namesDigest: last('namesDigest'),
+    checks: last('checks'),
   };
 }
 
-/** What a person consents to is shown in full, whether or not they asked for a preview. */
-export async function describePlan(plan: Plan, dryRun: boolean): Promise<ChangeResult> {
-  const drawn = async <T extends { sides?: Sides; kind?: string }>({ sides, ...item }: T): Promise<Omit<T, 'sides'>> =>
-    sides && (dryRun || item.kind === 'consent') ? { ...item, diff: await diffText(...sides()) } : item;
-  return {
-    dryRun,
-    changed: plan.actions.length + plan.records.length > 0,
-    state: plan.state,
-    actions: await Promise.all(plan.actions.map(drawn)),
-    records: await Promise.all(plan.records.map(drawn)),
-    next: plan.next,
-    notes: [...plan.notes],
-    restart: [...plan.restart],
-    skipped: plan.skipped,
-  };
+/** Whether a person must see the plan before it is applied. No command decides this for itself. */
+export function needsConfirmation(plan: Plan): boolean {
+  const { setups, actions, records } = plan;
+  if (actions.some(({ action }) => action === 'remove') || setups.some(losesAgent)) return true;
+  // Naming the digest confirms the approval, and turning the server on with it.
+  if (plan.namesDigest) return false;
+  return plan.undoes !== undefined || actions.length > 0 || records.some(isWeighty) || !setups.every(onlySavesOff);
+}
+
+function losesAgent({ before, after }: Plan['setups'][number]): boolean {
+  const dropped = before.server?.targets.some((id) => !after.server?.targets.includes(id));
+  return dropped || (before.server?.enabled && !after.server?.enabled) || (after.offInProject && !before.offInProject);
+}
+
+function isWeighty({ kind, action }: RecordChange): boolean {
+  return kind === 'consent' || kind === 'skill' || (kind === 'secret' && action === 'remove');
+}
+
+function onlySavesOff({ scope, before, after: { server, offInProject } }: Plan['setups'][number]): boolean {
+  if (!server || server.enabled || offInProject !== before.offInProject) return false;
+  // A direct command in a person's own lock has consent, even while it is off.
+  return needsRecordedConsent(scope, server) || commandsOf(server.definition).length === 0;
 }

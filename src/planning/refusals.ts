@@ -1,4 +1,4 @@
-// The words for an entry that stands in an intent's way.
+// The errors for an entry that stands in a change's way.
 import { type Format, renderEntry } from '../documents/document.js';
 import type { ProviderId, Scope } from '../model/definition.js';
 import { Failure } from '../model/errors.js';
@@ -26,7 +26,9 @@ export function drift(intent: Intent, found: Inspection): Failure {
   const ways = [
     `Restore ours: ${commandFor('sync', intent, '--force', ...here)}`,
     `Keep theirs: ${commandFor('import', intent, '--from', provider.id)}`,
-    ...(intent.forget ? [`Remove it anyway: ${commandFor('remove', intent, '--force')}`] : []),
+    ...(intent.kind === 'remove' && !intent.after.server
+      ? [`Remove it anyway: ${commandFor('remove', intent, '--force')}`]
+      : []),
   ];
   const where = fields.length > 0 ? ` (${inWords(fields)})` : '';
   return new Failure('DRIFT', `${intent.name} in ${path} was changed by something else${where}.`, ways.join('\n'));

@@ -1,9 +1,12 @@
+// `--verify` asks each agent's CLI to validate the entry. Their output holds secrets, so it is never read.
+
 import type { ProviderId } from '../model/definition.js';
 import { Failure, throwAll } from '../model/errors.js';
 import type { Verification } from '../model/results.js';
 import type { Subject } from '../model/steps.js';
 import { shellLine } from '../model/text.js';
 import { PROVIDERS, programOf } from '../providers/index.js';
+import type { Host } from '../system/host.js';
 import { runQuietly } from '../system/subprocess.js';
 import { hasConsent } from '../trust/consent.js';
 import { findToRead } from '../workspace/lookup.js';
@@ -12,38 +15,53 @@ import type { Plan } from './plan.js';
 
 const VERIFY_SECONDS = 20;
 
-/** Has each target's own program asked whether it accepts the entry. Their output holds secrets, so it is never read. */
-export function planVerification(ws: Workspace, plan: Plan, subject: Subject): void {
+/** The command that checks one agent's entry, or why there is none. */
+export type EntryCheck = { provider: ProviderId } & (
+  | { name: string; argv: string[]; cwd: string; seconds: number }
+  | { whyNot: string }
+);
+
+export function planChecks(ws: Workspace, subject: Subject): Partial<Plan> {
   const { name, scope, store, server } = findToRead(ws, subject);
-  const seconds = server.definition.timeout ?? VERIFY_SECONDS;
-
-  const ask = async (id: ProviderId, signal: AbortSignal): Promise<Verification | Failure> => {
+  const checkFor = (id: ProviderId): EntryCheck => {
     const provider = PROVIDERS[id];
-    const notChecked = (why: string): Verification => ({ provider: id, result: 'not-checked', why });
     const [program, args] = [programOf(ws.host, provider), provider.verifyArgs?.(name)];
-    if (!server.enabled) return notChecked('the server is off');
-    if (!args) return notChecked('it has no command that checks one entry');
-    if (!program) return notChecked('its program is not on PATH');
-    if (scope === 'project' && !hasConsent(store, name, server)) return notChecked('the server has no consent here');
-    if (provider.awaitsTrust?.(ws.host, scope, ws.project, ws.peek, name)) {
-      return notChecked('it does not trust this folder yet');
-    }
-
-    const options = { cwd: store.root ?? ws.host.home, timeoutMs: seconds * 1000, signal };
-    const outcome = await runQuietly(ws.host, [program, ...args], options);
-    if (signal.aborted || outcome.kind === 'not-started') return notChecked('its program could not be run');
-    if (outcome.kind === 'exited' && outcome.code === 0) return { provider: id, result: 'accepted' };
-    const what = outcome.kind === 'exited' ? `exited with code ${outcome.code}` : `gave no answer in ${seconds} s`;
-    return new Failure(
-      'EXECUTION_FAILED',
-      `${provider.title} did not accept ${name}: "${shellLine([provider.programs[0] ?? id, ...args])}" ${what}. Nothing was changed.`,
-      'To see its own words, add the server without --verify and run that command.',
-    );
+    const skip = (whyNot: string): EntryCheck => ({ provider: id, whyNot });
+    if (!server.enabled) return skip('the server is off');
+    if (!args) return skip('it has no command that checks one entry');
+    if (!program) return skip('its program is not on PATH');
+    if (scope === 'project' && !hasConsent(store, name, server)) return skip('the server has no consent here');
+    if (provider.awaitsTrust?.(ws.host, scope, ws.project, ws.peek, name))
+      return skip('it does not trust this folder yet');
+    const seconds = server.definition.timeout ?? VERIFY_SECONDS;
+    return { provider: id, name, argv: [program, ...args], cwd: store.root ?? ws.host.home, seconds };
   };
+  return { checks: server.targets.map(checkFor) };
+}
 
-  plan.verify = async (signal) => {
-    const answers = await Promise.all(server.targets.map((id) => ask(id, signal)));
-    throwAll(answers.filter((answer) => answer instanceof Failure));
-    return answers as Verification[];
-  };
+export async function runChecks(
+  host: Host,
+  checks: readonly EntryCheck[],
+  signal: AbortSignal,
+): Promise<Verification[]> {
+  const answers = await Promise.all(checks.map((check) => runCheck(host, check, signal)));
+  throwAll(answers.filter((answer) => answer instanceof Failure));
+  return answers as Verification[];
+}
+
+async function runCheck(host: Host, check: EntryCheck, signal: AbortSignal): Promise<Verification | Failure> {
+  const { provider } = check;
+  if ('whyNot' in check) return { provider, result: 'not-checked', why: check.whyNot };
+  const { name, argv, cwd, seconds } = check;
+  const outcome = await runQuietly(host, argv, { cwd, timeoutMs: seconds * 1000, signal });
+  if (signal.aborted || outcome.kind === 'not-started')
+    return { provider, result: 'not-checked', why: 'its program could not be run' };
+  if (outcome.kind === 'exited' && outcome.code === 0) return { provider, result: 'accepted' };
+  const what = outcome.kind === 'exited' ? `exited with code ${outcome.code}` : `gave no answer in ${seconds} s`;
+  const { title, programs } = PROVIDERS[provider];
+  return new Failure(
+    'EXECUTION_FAILED',
+    `${title} did not accept ${name}: "${shellLine(argv.with(0, programs[0] ?? provider))}" ${what}. Nothing was changed.`,
+    'To see its own words, add the server without --verify and run that command.',
+  );
 }

@@ -40,6 +40,7 @@ export const claude: Provider = {
   locate,
   refusesName: (name) => (RESERVED_NAMES.includes(name) ? 'Claude Code reserves this name' : undefined),
   directExtras: [...STRAY_KEYS, 'oauth', 'headersHelper', 'cwd'],
+  commandExtras: ['headersHelper'],
   inherits: 'all',
   offList: (project) => [...projectKeys(project), 'disabledMcpServers'],
   awaitsTrust,

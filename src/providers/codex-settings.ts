@@ -67,7 +67,7 @@ const SETTINGS: Record<string, Check> = {
 
 export function checkExtras(extras: JsonObject, transport: Transport): void {
   const refuse = (reason: string): never => {
-    throw new UnsupportedEntry(`${reason}, which would stop it from loading its configuration`, 'extras');
+    throw new UnsupportedEntry(reason, 'extras');
   };
   const [foreign, kind] = transport === 'stdio' ? [REMOTE_KEYS, 'command'] : [STDIO_KEYS, 'url'];
   const stray = foreign.find((key) => Object.hasOwn(extras, key));

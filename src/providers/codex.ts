@@ -5,7 +5,7 @@ import { folderFrom, type Host } from '../system/host.js';
 import type { Project } from '../system/project.js';
 import { CORE_KEYS, checkExtras, REMOTE_KEYS, STDIO_KEYS } from './codex-settings.js';
 import { lift, lower } from './codex-variables.js';
-import type { Entry, Peek, Provider } from './provider.js';
+import type { Clash, Entry, Peek, Provider } from './provider.js';
 import { compact, mapAt, readUsual, textAt, transportOf, writeUsual } from './shared/fields.js';
 import { mergeClash } from './shared/layers.js';
 import { commonSkills, desktopApp, locator } from './shared/places.js';
@@ -30,6 +30,7 @@ export const codex: Provider = {
   locate: locator({ user: userFile, project: '.codex/config.toml', format: 'toml', container: ['mcp_servers'] }),
   refusesName,
   directExtras: [...STDIO_KEYS, ...REMOTE_KEYS, 'headers', 'scopes', 'environment_id'],
+  commandExtras: ['http_headers_helper'],
   toolExtras: ['enabled_tools', 'disabled_tools'],
   inherits: 'few',
   clash,
@@ -87,11 +88,13 @@ function refusesName(name: string): string | undefined {
   return /^[\w:@/.-]+$/.test(name) ? undefined : 'Codex takes only letters, digits and _ : @ / . - in a name';
 }
 
-function clash(user: unknown, project: unknown): string | undefined {
+function clash(user: unknown, project: unknown): Clash | undefined {
   const keys = isRecord(user) && isRecord(project) ? Object.keys({ ...user, ...project }) : [];
   const holds = (...some: string[]): boolean => some.some((key) => keys.includes(key));
   if (holds('command', ...STDIO_KEYS) && holds('url', ...REMOTE_KEYS)) {
-    return 'Codex merges the user and project entries, and a command with a URL stops it from loading its configuration';
+    const reason =
+      'Codex merges the user and project entries, and a command with a URL stops it from loading its configuration';
+    return { reason, stopsLoading: true };
   }
   return mergeClash('Codex', { command: STDIO_KEYS, url: REMOTE_KEYS }, user, project);
 }

@@ -1,12 +1,40 @@
+// What we know of the settings that belong to one agent.
+
 import type { Definition, ProviderId } from '../model/definition.js';
+import { inProviderOrder, isProviderId } from '../model/definition.js';
+import { mapValues, omit } from '../model/json.js';
+import { referencesIn } from '../model/references.js';
 import { PROVIDERS } from './index.js';
 
 /** The extras that change how a server is started or reached, by provider. */
 export function directExtrasOf({ extras = {} }: Definition): [ProviderId, string[]][] {
-  return (Object.keys(extras) as ProviderId[])
+  return inProviderOrder(Object.keys(extras))
     .map((id): [ProviderId, string[]] => [
       id,
       PROVIDERS[id].directExtras.filter((key) => Object.hasOwn(extras[id] ?? {}, key)),
     ])
     .filter(([, keys]) => keys.length > 0);
+}
+
+/** A working folder means nothing to a URL, nor OAuth options to a command. */
+export function withoutDirectExtras(definition: Definition): Definition {
+  const kept = mapValues(definition.extras ?? {}, (extras, id) =>
+    isProviderId(id) ? omit(extras, PROVIDERS[id].directExtras) : extras,
+  );
+  const filled = Object.entries(kept).filter(([, extras]) => Object.keys(extras).length > 0);
+  return { ...definition, extras: filled.length > 0 ? Object.fromEntries(filled) : undefined };
+}
+
+/** The settings that make an agent run a command: helpers such as `headersHelper`, and VS Code's `${command:…}`. */
+export function commandSettingsOf(definition: Definition): [setting: string, command: unknown][] {
+  // Under any provider's name, since providers may share a file.
+  const isCommand = (key: string): boolean =>
+    Object.values(PROVIDERS).some(({ commandExtras }) => commandExtras?.includes(key));
+  const helpers = Object.values(definition.extras ?? {}).flatMap((extras) =>
+    Object.entries(extras).filter(([key]) => isCommand(key)),
+  );
+  const placeholders = referencesIn(definition).filter(
+    (each) => each.kind === 'native' && each.body.startsWith('command:'),
+  );
+  return [...helpers, ...placeholders.map(({ source }): [string, string] => [source, source])];
 }

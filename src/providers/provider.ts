@@ -40,6 +40,12 @@ export interface Pitfalls {
   otherContainers?(root: unknown, project: Project | undefined): KeyPath[];
 }
 
+export interface Clash {
+  reason: string;
+  /** The provider then loads no server at all. */
+  stopsLoading?: boolean;
+}
+
 export interface Provider {
   id: ProviderId;
   /** The name that people know it by. */
@@ -60,6 +66,8 @@ export interface Provider {
 
   /** Extras that say how to start or reach the server, and so cannot sit on the guard's entry. */
   directExtras: readonly string[];
+  /** Extras that hold a command, which the agent runs. */
+  commandExtras?: readonly string[];
   /** Extras that limit a server's tools. */
   toolExtras?: readonly string[];
   /** How much of its environment a command gets unasked. With `none`, an entry cannot ask for more. */
@@ -67,7 +75,7 @@ export interface Provider {
   /** A native reference to the open project, when it does not start commands there. */
   projectReference?: string;
   /** For a provider that merges its scopes key by key: why these entries of one name cannot stand together. */
-  clash?(user: unknown, project: unknown): string | undefined;
+  clash?(user: unknown, project: unknown): Clash | undefined;
   /** The list of names that turns servers off for one person in one project. */
   offList?(project: Project): KeyPath;
   /**

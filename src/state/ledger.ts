@@ -4,13 +4,20 @@ import { rehome } from '../system/files.js';
 import type { Draft } from '../transaction/draft.js';
 import { readStored, storedText } from './stored.js';
 
-const ReceiptSchema = v.object({
-  provider: v.picklist(PROVIDER_IDS),
+/** Where an entry was written. */
+export const EntryPlaceSchema = v.object({
   path: v.string(),
   container: v.array(v.string()),
-  digest: v.string(),
   lockedAs: v.optional(v.string()),
 });
+export type EntryPlace = v.InferInput<typeof EntryPlaceSchema>;
+
+export function rehomePlace<T extends EntryPlace>(place: T, oldHome: string, home: string): T {
+  const { path, lockedAs } = place;
+  return { ...place, path: rehome(path, oldHome, home), lockedAs: lockedAs && rehome(lockedAs, oldHome, home) };
+}
+
+const ReceiptSchema = v.object({ provider: v.picklist(PROVIDER_IDS), ...EntryPlaceSchema.entries, digest: v.string() });
 export type Receipt = v.InferInput<typeof ReceiptSchema>;
 
 const ConsentSchema = v.object({
@@ -38,7 +45,10 @@ const PageSchema = v.object({
 });
 export type Page = v.InferInput<typeof PageSchema>;
 
-const LedgerSchema = v.object({ home: v.string(), root: v.optional(v.string()), servers: v.array(PageSchema) });
+const FORMAT = {
+  schema: v.object({ home: v.string(), root: v.optional(v.string()), servers: v.array(PageSchema) }),
+  migrations: [],
+};
 
 /** What this machine knows about the servers of one lock: a page for each. */
 export class Ledger {
@@ -51,15 +61,11 @@ export class Ledger {
     /** A lock that is gone, as with dotfiles that are not mounted, has not dropped its servers: it owns none. */
     hasLock: boolean,
   ) {
-    const stored = readStored(draft, path, LedgerSchema, 'consent and secrets must then be given again');
-    const here = (file: string): string => rehome(file, stored?.home ?? about.home, about.home);
+    const stored = readStored(draft, path, FORMAT, 'consent and secrets must then be given again');
+    const oldHome = stored?.home ?? about.home;
     for (const page of stored?.servers ?? []) {
-      const receipts = page.receipts?.map((each) => ({
-        ...each,
-        path: here(each.path),
-        lockedAs: each.lockedAs && here(each.lockedAs),
-      }));
-      const consent = page.consent && { ...page.consent, folder: here(page.consent.folder) };
+      const receipts = page.receipts?.map((each) => rehomePlace(each, oldHome, about.home));
+      const consent = page.consent && { ...page.consent, folder: rehome(page.consent.folder, oldHome, about.home) };
       this.#pages.set(page.name, { ...page, receipts: hasLock ? receipts : undefined, consent });
     }
   }
@@ -79,7 +85,7 @@ export class Ledger {
     if (kept.length > 1) this.#pages.set(name, Object.fromEntries(kept) as Page);
     else this.#pages.delete(name);
     this.draft.write(this.path, () =>
-      this.#pages.size > 0 ? storedText({ ...this.about, servers: this.pages() }) : undefined,
+      this.#pages.size > 0 ? storedText(FORMAT, { ...this.about, servers: this.pages() }) : undefined,
     );
   }
 }

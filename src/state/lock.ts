@@ -1,111 +1,52 @@
 import * as v from 'valibot';
-import { type Definition, inProviderOrder, PROVIDER_IDS, ROUTES, type Server } from '../model/definition.js';
+import type { Server } from '../model/definition.js';
 import { Failure, throwAll } from '../model/errors.js';
-import { transportOf } from '../model/input.js';
+import type { Migrations } from '../model/formats.js';
+import { latestVersion, migrate } from '../model/formats.js';
 import { isRecord, type JsonObject, own } from '../model/json.js';
 import { STORED_NAME } from '../model/rules.js';
 import type { Draft, EntryFile } from '../transaction/draft.js';
-import { checkVersion, VERSION } from './stored.js';
+import type { LockedServer } from './locked-server.js';
+import { fromLocked, LockedServerSchema, RemoteSchema, StdioSchema, toLocked } from './locked-server.js';
 
-const texts = v.optional(v.record(v.string(), v.string()));
-const shared = {
-  timeout: v.optional(v.pipe(v.number(), v.gtValue(0), v.maxValue(86_400))),
-  extras: v.optional(v.record(v.picklist(PROVIDER_IDS), v.record(v.string(), v.unknown()))),
-  plain: v.optional(v.array(v.string())),
-  route: v.optional(v.picklist(ROUTES)),
-  enabled: v.optional(v.boolean()),
-  targets: v.array(v.picklist(PROVIDER_IDS)),
-  addedAt: v.string(),
-};
-const remote = v.strictObject({
-  url: v.string(),
-  transport: v.optional(v.picklist(['http', 'sse', 'ws'])),
-  headers: texts,
-  allowInsecure: v.optional(v.boolean()),
-  ...shared,
-});
-const stdio = v.strictObject({
-  command: v.string(),
-  transport: v.optional(v.literal('stdio')),
-  args: v.optional(v.array(v.string())),
-  env: texts,
-  ...shared,
-});
+/** Version 2 is version 1 with any agent's id allowed. */
+const MIGRATIONS: Migrations = [(lock) => lock];
 
-export const LockedServerSchema = v.union([remote, stdio]);
-export type LockedServer = v.InferInput<typeof LockedServerSchema>;
+/** All that version 1 allows. The list never grows, so that 0.2.0 asks for an upgrade when it meets another. */
+const VERSION_1_AGENTS = 'claude codex cursor gemini copilot opencode vscode claude-desktop windsurf zed'.split(' ');
 
-export const LockSchema = v.object({
-  schemaVersion: v.literal(VERSION),
-  servers: v.record(v.pipe(v.string(), v.regex(STORED_NAME)), LockedServerSchema),
-});
-
-export function fromLocked(locked: LockedServer): Server {
-  const settings = { timeout: locked.timeout, extras: locked.extras as Definition['extras'] };
-  return {
-    definition:
-      'url' in locked
-        ? {
-            transport: locked.transport ?? transportOf(locked.url),
-            url: locked.url,
-            headers: locked.headers ?? {},
-            ...settings,
-          }
-        : { transport: 'stdio', command: locked.command, args: locked.args ?? [], env: locked.env ?? {}, ...settings },
-    route: locked.route ?? 'direct',
-    enabled: locked.enabled ?? true,
-    targets: inProviderOrder(locked.targets),
-    addedAt: locked.addedAt,
-    plain: locked.plain ?? [],
-    allowInsecure: 'url' in locked && locked.allowInsecure === true,
-  };
+export function lockSchema(): v.GenericSchema {
+  return v.object({
+    schemaVersion: v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(latestVersion(MIGRATIONS))),
+    servers: v.record(v.pipe(v.string(), v.regex(STORED_NAME)), LockedServerSchema),
+  });
 }
 
-const filled = <T extends object>(value: T | undefined): T | undefined =>
-  Object.keys(value ?? {}).length > 0 ? value : undefined;
-
-/** A definition in a lock's order, with what is empty or usual left undefined. */
-export function spellDefinition(definition: Definition): Record<string, unknown> {
-  const reach =
-    definition.transport === 'stdio'
-      ? { command: definition.command, args: filled(definition.args), env: filled(definition.env) }
-      : {
-          url: definition.url,
-          transport: definition.transport === 'http' ? undefined : definition.transport,
-          headers: filled(definition.headers),
-        };
-  return { ...reach, timeout: definition.timeout, extras: filled(definition.extras) };
-}
-
-/** Leaves out every default, so that a plain remote server is its URL, targets and date. */
-export function toLocked({ definition, route, enabled, targets, addedAt, plain, allowInsecure }: Server): LockedServer {
-  const locked: Record<string, unknown> = {
-    ...spellDefinition(definition),
-    allowInsecure: (allowInsecure && definition.transport !== 'stdio') || undefined,
-    plain: filled(plain),
-    route: route === 'direct' ? undefined : route,
-    enabled: enabled ? undefined : false,
-    targets,
-    addedAt,
-  };
-  return Object.fromEntries(Object.entries(locked).filter(([, value]) => value !== undefined)) as LockedServer;
+/** A lock is shared with people on older releases, so it gets the oldest version that can hold its servers. */
+function versionNeeded({ targets, unknownTargets, definition }: Server): number {
+  const agents = [...targets, ...unknownTargets, ...Object.keys(definition.extras ?? {})];
+  return agents.every((id) => VERSION_1_AGENTS.includes(id)) ? 1 : 2;
 }
 
 /** `mcp-lock.json`. People edit it too, so it is changed entry by entry, like a provider's file. */
 export class Lock {
   readonly #servers = new Map<string, Server>();
+  /** The version that each server needs, where that is above 1. */
+  readonly #newerVersions = new Map<string, number>();
   readonly #file: EntryFile;
 
   constructor(draft: Draft, path: string, isPrivate: boolean) {
-    const seed = `{\n  "schemaVersion": ${VERSION},\n  "servers": {}\n}\n`;
+    const seed = '{\n  "schemaVersion": 1,\n  "servers": {}\n}\n';
     this.#file = draft.open(path, { format: 'jsonc', sorted: true, isPrivate, seed });
-    checkVersion(path, this.#file.get(['schemaVersion']));
-    if (this.#file.get(['servers']) === undefined) throw invalid(path, 'it has no "servers"');
+    const stored = { schemaVersion: this.#file.get(['schemaVersion']), servers: this.#file.get(['servers']) };
+    const { servers } = migrate(path, stored, MIGRATIONS);
+    if (servers === undefined) throw invalid(path, 'it has no "servers"');
+    if (!isRecord(servers)) throw invalid(path, 'its "servers" is not an object');
     const problems: Failure[] = [];
-    for (const [name, locked] of Object.entries(this.#file.members(['servers']))) {
+    for (const [name, locked] of Object.entries(servers)) {
       const problem = STORED_NAME.test(name) ? problemIn(name, locked) : 'a server has an invalid name';
       if (problem) problems.push(invalid(path, problem));
-      else this.#servers.set(name, fromLocked(locked as LockedServer));
+      else this.#hold(name, fromLocked(locked as LockedServer));
     }
     throwAll(problems);
   }
@@ -127,16 +68,26 @@ export class Lock {
   }
 
   set(name: string, server: Server | undefined): void {
+    this.#hold(name, server);
+    this.#file.set(['servers', name], server && (toLocked(server) as JsonObject));
+    const version = Math.max(1, ...this.#newerVersions.values());
+    if (this.#file.planned(['schemaVersion']) !== version) this.#file.set(['schemaVersion'], version);
+  }
+
+  #hold(name: string, server: Server | undefined): void {
     if (server) this.#servers.set(name, server);
     else this.#servers.delete(name);
-    this.#file.set(['servers', name], server && (toLocked(server) as JsonObject));
+    const version = server ? versionNeeded(server) : 1;
+    if (version > 1) this.#newerVersions.set(name, version);
+    else this.#newerVersions.delete(name);
   }
 }
 
 /** Names the key at fault, never its value. */
 function problemIn(name: string, locked: unknown): string | undefined {
   if (!isRecord(locked)) return `${name} is not an object`;
-  const [issue] = v.safeParse('command' in locked ? stdio : remote, locked, { abortEarly: true }).issues ?? [];
+  const [issue] =
+    v.safeParse('command' in locked ? StdioSchema : RemoteSchema, locked, { abortEarly: true }).issues ?? [];
   // The schema takes a list for a record, and passes over keys such as `constructor`.
   const field = issue ? String(issue.path?.[0]?.key) : ['env', 'headers'].find((key) => !isTexts(locked[key] ?? {}));
   if (!field) return undefined;

@@ -17,7 +17,7 @@ const ReceiptSchema = v.object({
 });
 export type SkillReceipt = v.InferOutput<typeof ReceiptSchema>;
 
-const FileSchema = v.object({ home: v.string(), receipts: v.array(ReceiptSchema) });
+const FORMAT = { schema: v.object({ home: v.string(), receipts: v.array(ReceiptSchema) }), migrations: [] };
 
 /** This machine's record of the copies of the skill that we wrote. */
 export class SkillReceipts {
@@ -31,7 +31,7 @@ export class SkillReceipts {
   ) {
     this.#path = path.join(machineFolder(host), 'skills.json');
     this.#home = draft.realPath(host.home);
-    const stored = readStored(draft, this.#path, FileSchema, 'installed skills must then be removed by hand');
+    const stored = readStored(draft, this.#path, FORMAT, 'installed skills must then be removed by hand');
     const here = (file: string): string => draft.realPath(rehome(file, stored?.home ?? this.#home, this.#home));
     this.#receipts = (stored?.receipts ?? []).map(({ path: file, digest, root, folders }) => ({
       path: here(file),
@@ -49,7 +49,7 @@ export class SkillReceipts {
   set(file: string, receipt: SkillReceipt | undefined): void {
     this.#receipts = [...this.#receipts.filter((each) => each.path !== file), ...(receipt ? [receipt] : [])];
     this.draft.write(this.#path, () =>
-      this.#receipts.length > 0 ? storedText({ home: this.#home, receipts: this.#receipts }) : undefined,
+      this.#receipts.length > 0 ? storedText(FORMAT, { home: this.#home, receipts: this.#receipts }) : undefined,
     );
   }
 }

@@ -40,6 +40,8 @@ const ReviewSchema = v.object({
   halted: v.optional(v.object({ at: v.string(), summary: v.string(), recording: RecordingSchema })),
 });
 
+const REVIEW_FORMAT = { schema: ReviewSchema, migrations: [] };
+
 export interface Candidate {
   digest: string;
   definition: string;
@@ -104,7 +106,7 @@ export class Store {
       const stored = readStored(
         this.draft,
         this.reviewPath(name),
-        ReviewSchema,
+        REVIEW_FORMAT,
         `${name} must then be tested and approved again`,
       );
       return { candidate: stored?.candidate, approval: stored?.approval, halted: stored?.halted } as Review;
@@ -114,7 +116,7 @@ export class Store {
   setReview(name: string, review: Review): void {
     this.#reviews.set(name, review);
     this.draft.write(this.reviewPath(name), () =>
-      review.candidate || review.approval ? storedText(review) : undefined,
+      review.candidate || review.approval ? storedText(REVIEW_FORMAT, review) : undefined,
     );
   }
 }
@@ -122,4 +124,8 @@ export class Store {
 /** Names and roots are input, so they never become part of a path themselves. */
 function shortDigest(text: string): string {
   return digestBytes(text).slice(0, 32);
+}
+
+export function isLimited(limit: Limit | undefined): boolean {
+  return limit?.tools !== undefined || limit?.readOnly === true;
 }

@@ -1,31 +1,21 @@
 import * as v from 'valibot';
 import { Failure } from '../model/errors.js';
+import type { Migrations } from '../model/formats.js';
+import { latestVersion, migrate } from '../model/formats.js';
 import { isRecord } from '../model/json.js';
 import type { Draft } from '../transaction/draft.js';
 
-export const VERSION = 1;
-
-export function checkVersion(path: string, version: unknown): void {
-  if (version === VERSION) return;
-  if (typeof version === 'number' && version > VERSION) {
-    throw new Failure(
-      'UNSUPPORTED',
-      `${path} has format version ${version}: upgrade agents-pack to use it.`,
-      'Upgrade agents-pack.',
-    );
-  }
-  throw new Failure(
-    'MALFORMED_STATE',
-    `${path} has no valid "schemaVersion".`,
-    `Restore it from a backup; or, if it is otherwise whole, set "schemaVersion" to ${VERSION}.`,
-  );
+/** One kind of file that this machine keeps. The schema is that of the latest version. */
+export interface StoredFormat<S extends v.GenericSchema = v.GenericSchema> {
+  schema: S;
+  migrations: Migrations;
 }
 
 /** Reads one of this machine's own files. `loss` says what starting afresh would cost. */
 export function readStored<S extends v.GenericSchema>(
   draft: Draft,
   path: string,
-  schema: S,
+  { schema, migrations }: StoredFormat<S>,
   loss: string,
 ): v.InferInput<S> | undefined {
   const bytes = draft.read(path);
@@ -39,11 +29,11 @@ export function readStored<S extends v.GenericSchema>(
     throw damaged();
   }
   if (!isRecord(stored) || typeof stored.schemaVersion !== 'number') throw damaged();
-  checkVersion(path, stored.schemaVersion);
-  if (!v.is(schema, stored)) throw damaged();
-  return stored;
+  const content = migrate(path, stored, migrations);
+  if (!v.is(schema, content)) throw damaged();
+  return content;
 }
 
-export function storedText(content: object): string {
-  return `${JSON.stringify({ schemaVersion: VERSION, ...content })}\n`;
+export function storedText({ migrations }: StoredFormat, content: object): string {
+  return `${JSON.stringify({ schemaVersion: latestVersion(migrations), ...content })}\n`;
 }

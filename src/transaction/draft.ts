@@ -60,7 +60,7 @@ export class Draft {
   readonly #realPaths = new Map<string, string>();
   readonly #bytes: Map<string, Buffer | undefined>;
   readonly #entryFiles = new Map<string, EntryFile>();
-  readonly #wholeFiles = new Map<string, { content(): string | undefined; isPrivate: boolean }>();
+  readonly #wholeFiles = new Map<string, { content(): string | Buffer | undefined; isPrivate: boolean }>();
 
   /** `overlay` stands in for what is on disk. */
   constructor(overlay?: ReadonlyMap<string, Buffer | undefined>) {
@@ -99,7 +99,7 @@ export class Draft {
   }
 
   /** Plans a whole file, or its deletion. `content` is asked for once, when the plan is complete. */
-  write(path: string, content: () => string | undefined, isPrivate = true): void {
+  write(path: string, content: () => string | Buffer | undefined, isPrivate = true): void {
     this.#wholeFiles.set(this.realPath(path), { content, isPrivate });
   }
 

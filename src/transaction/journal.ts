@@ -3,11 +3,13 @@ import path from 'node:path';
 import type { Format } from '../documents/document.js';
 import { digest, digestBytes } from '../model/digest.js';
 import { Failure } from '../model/errors.js';
+import type { Migrations } from '../model/formats.js';
+import { latestVersion, migrate } from '../model/formats.js';
 import { isRecord, type KeyPath } from '../model/json.js';
 import { isInside, listFolder, readBytes, rehome } from '../system/files.js';
 import { createFile, heirOf, makeFoldersFor, onBehalfOf, removeFile, removeFolderIfEmpty } from '../system/writing.js';
 
-const VERSION = 1;
+const MIGRATIONS: Migrations = [];
 
 /** One file of an operation. Contents appear as digests only; a null digest means no file. */
 export interface FileRecord {
@@ -77,12 +79,9 @@ export class Journal {
     } catch {
       throw this.damaged(file);
     }
-    if (!isRecord(stored)) throw this.damaged(file);
-    if (Number(stored.schemaVersion) > VERSION) {
-      throw new Failure('UNSUPPORTED', `${file} was written by a newer version.`, 'Upgrade agents-pack.');
-    }
+    if (!isRecord(stored) || !(Number(stored.schemaVersion) >= 1)) throw this.damaged(file);
+    const operation = migrate(file, stored, MIGRATIONS).operation as Operation;
     if (stored.checksum !== digest(stored.operation)) throw this.damaged(file);
-    const operation = stored.operation as Operation;
     const here = (each: string): string => this.#relocate(each, operation);
     const files = operation.files.map((record) => ({
       ...record,
@@ -96,7 +95,11 @@ export class Journal {
   async write(operation: Operation): Promise<void> {
     const { default: writeFileAtomic } = await import('write-file-atomic');
     makeFoldersFor(this.#open, true);
-    const text = JSON.stringify({ schemaVersion: VERSION, checksum: digest(operation), operation }, null, 2);
+    const text = JSON.stringify(
+      { schemaVersion: latestVersion(MIGRATIONS), checksum: digest(operation), operation },
+      null,
+      2,
+    );
     // The library takes a short write for a whole one, so the room is claimed first, by a call that does not.
     const tmpfileCreated = (file: string): void => fs.writeFileSync(file, text);
     const options = { mode: 0o600, chown: heirOf(this.#open), tmpfileCreated };

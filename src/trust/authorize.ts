@@ -6,11 +6,12 @@ import { canonical } from '../model/json.js';
 import { checkServer } from '../model/rules.js';
 import type { Subject } from '../model/steps.js';
 import { commandFor } from '../model/steps.js';
+import { hasProjectOverride } from '../workspace/lookup.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { Trusted } from './consent.js';
 import { hasConsent, hasRecordedConsent } from './consent.js';
 import { launchOf } from './launch.js';
-import { blockerFailure, blockerToCall, consentRequired, hasProjectOverride } from './readiness.js';
+import { blockerFailure, blockerToCall, consentRequired } from './readiness.js';
 
 /** A server that could be started: a managed one, or an entry that is not ours. */
 export interface Startable extends Subject {

@@ -1,10 +1,12 @@
 import path from 'node:path';
-import type { Server } from '../model/definition.js';
+import type { Definition, Scope, Server } from '../model/definition.js';
 import { outline } from '../model/diff.js';
 import { digest } from '../model/digest.js';
+import { programParts } from '../model/program.js';
 import { redact } from '../model/secrets.js';
+import { commandSettingsOf } from '../providers/extras.js';
 import type { Consent } from '../state/ledger.js';
-import { spellDefinition } from '../state/lock.js';
+import { spellDefinition } from '../state/locked-server.js';
 import type { Store } from '../state/store.js';
 import { isInside } from '../system/files.js';
 import type { Host } from '../system/host.js';
@@ -18,14 +20,30 @@ export function trustDigest({ definition, route }: Trusted): string {
   return digest({ definition, route });
 }
 
+/** Everything that an agent would run for a definition, each as a text to compare. */
+export function commandsOf(definition: Definition): string[] {
+  const settings = commandSettingsOf(definition).map((setting) => JSON.stringify(setting));
+  return definition.transport === 'stdio' ? [...programParts(definition), ...settings] : settings;
+}
+
+/**
+ * A direct server in a person's own lock needs no record, since it got there by their consent or from their agents.
+ * The exception is one that `add` saved off, for a setting that holds a command.
+ */
+export function needsRecordedConsent(
+  scope: Scope,
+  { route, enabled, definition }: Trusted & Pick<Server, 'enabled'>,
+): boolean {
+  return route === 'guarded' || scope === 'project' || (!enabled && commandSettingsOf(definition).length > 0);
+}
+
 export function hasRecordedConsent(store: Store, name: string, server: Trusted): boolean {
   const { consent } = store.ledger.get(name);
   return consent !== undefined && consent.digest === trustDigest(server);
 }
 
-/** Direct servers in a person's own locks need no record: their agents start them anyway. */
-export function hasConsent(store: Store, name: string, server: Trusted): boolean {
-  return (server.route === 'direct' && store.scope !== 'project') || hasRecordedConsent(store, name, server);
+export function hasConsent(store: Store, name: string, server: Trusted & Pick<Server, 'enabled'>): boolean {
+  return !needsRecordedConsent(store.scope, server) || hasRecordedConsent(store, name, server);
 }
 
 /** The folder that a command starts in, and the PATH that it is found on. */

@@ -1,4 +1,4 @@
-// Where a server stands on this machine, and the steps that remain.
+// How ready a server is on this machine, and the steps that remain.
 
 import type { ProviderId, Server } from '../model/definition.js';
 import { Failure } from '../model/errors.js';
@@ -8,15 +8,11 @@ import { inWords, shellLine } from '../model/text.js';
 import { PROVIDERS } from '../providers/index.js';
 import type { Store } from '../state/store.js';
 import { markersIn } from '../system/presence.js';
+import { hasProjectOverride } from '../workspace/lookup.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { hasConsent, type Trusted, trustDigest } from './consent.js';
 import { lacksSecretFile } from './launch.js';
-import { missingSecrets } from './stored-secrets.js';
-
-/** Whether this person has turned a wider server off for this project. */
-export function hasProjectOverride(ws: Workspace, { name, scope }: Subject): boolean {
-  return scope !== 'local' && ws.project !== undefined && ws.store('local').ledger.get(name).offHere === true;
-}
+import { missingSecrets, staleSecrets } from './stored-secrets.js';
 
 export function serverState(ws: Workspace, subject: Subject, server: Server): ServerState {
   const guarded = server.route === 'guarded';
@@ -56,6 +52,15 @@ function trustSteps(store: Store, subject: Subject, server: Trusted, blocker: Bl
   return [
     ...(blocker === 'consent' ? [approveStep(subject)] : []),
     ...secrets.map((id) => step(argvFor('secret set', subject, id), `Give the secret ${id}`, true)),
+    ...(staleSecrets(store, subject.name, server.definition).length > 0
+      ? [
+          step(
+            argvFor('approve', subject, '--keep-secrets'),
+            'Or hand on what was given for its earlier definition',
+            true,
+          ),
+        ]
+      : []),
     step(
       argvFor('test', subject),
       blocker === 'review' ? 'Review how its tools changed' : 'Start it once, and review its tools',
@@ -118,7 +123,11 @@ export function blockerFailure(store: Store, subject: Subject, server: Trusted, 
 export type Blocker = 'consent' | 'secret' | 'test' | 'approval' | 'review';
 
 /** What stands between a server and a call to its tools. */
-export function blockerToCall(store: Store, name: string, server: Trusted): Blocker | undefined {
+export function blockerToCall(
+  store: Store,
+  name: string,
+  server: Trusted & Pick<Server, 'enabled'>,
+): Blocker | undefined {
   if (!hasConsent(store, name, server)) return 'consent';
   if (missingSecrets(store, name, server.definition).length > 0) return 'secret';
   const { candidate, approval, halted } = store.review(name);

@@ -17,3 +17,9 @@ export function usableSecret(store: Store, name: string, definition: Definition,
 export function missingSecrets(store: Store, name: string, definition: Definition): string[] {
   return inputsIn(definition).filter((id) => !usableSecret(store, name, definition, id));
 }
+
+/** The secrets that the definition refers to, but that were given for another command line or origin. */
+export function staleSecrets(store: Store, name: string, definition: Definition): string[] {
+  const kept = store.ledger.get(name).secrets ?? [];
+  return missingSecrets(store, name, definition).filter((id) => kept.some((secret) => secret.id === id));
+}

@@ -37,7 +37,7 @@ export const listView: View<{ servers: Summary[] }> = ({ servers }, style) => {
     KINDS[each.kind],
     each.route,
     SERVER_STATES[each.state],
-    each.targets.join(),
+    [...each.targets, ...(each.unknownTargets ?? []).map((id) => `${id} (unknown)`)].join(),
   ]);
   return table([header('SERVER', 'KIND', 'ROUTE', 'STATE', 'AGENTS'), ...rows], style);
 };

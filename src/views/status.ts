@@ -1,3 +1,4 @@
+import { unknownAgentNotes } from '../model/agents.js';
 import { PROVIDER_IDS, type ProviderId } from '../model/definition.js';
 import type { Cell, Row, StatusResult } from '../model/results.js';
 import { oneLine } from '../model/text.js';
@@ -96,7 +97,7 @@ function grid(servers: readonly Row[], style: Style): string[] {
 }
 
 /** What the grid has no room for. */
-export function remarks(row: Pick<Row, 'name' | 'scope' | 'providers' | 'offHere'>): string[] {
+export function remarks(row: Pick<Row, 'name' | 'scope' | 'providers' | 'offHere' | 'unknownTargets'>): string[] {
   const cells = Object.entries(row.providers).flatMap(([id, { state, config, differences, detail, hiddenBy }]) => {
     const said = [
       state === 'unavailable' && `not installed; its file is ${config}`,
@@ -106,7 +107,8 @@ export function remarks(row: Pick<Row, 'name' | 'scope' | 'providers' | 'offHere
     ].filter(Boolean);
     return said.length > 0 ? [`${titled(row)}, ${id}: ${said.join('; ')}`] : [];
   });
-  return row.offHere ? [...cells, `${titled(row)}: turned off in this project`] : cells;
+  const override = row.offHere ? [`${titled(row)}: turned off in this project`] : [];
+  return [...cells, ...override, ...unknownAgentNotes(titled(row), row)];
 }
 
 /** One aligned line for each server in the console's list, in plain text. */

@@ -19,8 +19,8 @@ export interface Adoption {
   /** The entries that say just this. */
   agreeing: FoundEntry[];
   others: FoundEntry[];
-  /** The edit was to the guard's own entry, so the server stays behind the guard. */
-  keepsGuard: boolean;
+  /** The entry starts the guard, and the definition is the lock's. */
+  isGuard: boolean;
 }
 
 /** The scope in which a name has entries to adopt. */
@@ -44,42 +44,40 @@ export function adoptionOf(
   subject: Subject,
   from: ProviderId | undefined,
   known: Server | undefined,
-  sources = foundEntries(ws, subject, from),
+  entries: readonly FoundEntry[] = foundEntries(ws, subject, from),
 ): Adoption {
-  const chosen = sources
-    .filter(({ section }) => !from || section.provider.id === from)
-    .map((source) => readable(source));
+  const chosen = entries.filter(({ section }) => !from || section.provider.id === from).map((found) => readable(found));
   const [first] = chosen;
   if (first && chosen.some(({ definition }) => isGuardDefinition(definition))) {
-    return guardAdoption(ws, subject, first, known, sources);
+    return guardAdoption(ws, subject, first, known, entries);
   }
 
-  const candidates = from || !known ? chosen.flatMap((source) => readings(source, known)) : [known.definition];
-  const core = candidates.find((candidate) => chosen.every((source) => agrees(candidate, source)));
+  const candidates = from || !known ? chosen.flatMap((found) => possibleDefinitions(found, known)) : [known.definition];
+  const core = candidates.find((candidate) => chosen.every((found) => agrees(candidate, found)));
   if (!core) throw disagreement(subject, chosen, known);
-  const agreeing = sources.filter(
-    (source): source is Readable => !(source.definition instanceof Failure) && agrees(core, source as Readable),
+  const agreeing = entries.filter(
+    (found): found is Readable => !(found.definition instanceof Failure) && agrees(core, found as Readable),
   );
   return {
     definition: withSettings(core, known, agreeing),
     agreeing,
-    others: sources.filter((source) => !agreeing.includes(source as Readable)),
-    keepsGuard: false,
+    others: entries.filter((found) => !agreeing.includes(found as Readable)),
+    isGuard: false,
   };
 }
 
-function readable(source: FoundEntry): Readable {
-  if (!(source.definition instanceof Failure)) return source as Readable;
-  const { code, message } = source.definition;
+function readable(found: FoundEntry): Readable {
+  if (!(found.definition instanceof Failure)) return found as Readable;
+  const { code, message } = found.definition;
   throw new Failure(
     code,
-    `${source.name} in ${source.section.path} cannot be imported. ${message}`,
+    `${found.name} in ${found.section.path} cannot be imported. ${message}`,
     "Fix that entry, or import another agent's with --from.",
   );
 }
 
 /** An entry may say less than the lock does: Cursor's does not tell SSE from HTTP. The lock's reading goes first. */
-function readings({ definition }: Readable, known: Server | undefined): Definition[] {
+function possibleDefinitions({ definition }: Readable, known: Server | undefined): Definition[] {
   const transport = known?.definition.transport;
   return transport === 'sse' && definition.transport === 'http'
     ? [{ ...definition, transport }, definition]
@@ -97,16 +95,16 @@ function agrees(
 }
 
 /** Each adopted provider's extras replace those that we had for it. */
-function withSettings(core: Definition, known: Server | undefined, sources: readonly Readable[]): Definition {
+function withSettings(core: Definition, known: Server | undefined, entries: readonly Readable[]): Definition {
   const extras = { ...known?.definition.extras };
-  for (const { section, definition } of sources) {
+  for (const { section, definition } of entries) {
     delete extras[section.provider.id];
     Object.assign(extras, definition.extras);
   }
-  const kept = sources.every((source) => agrees(core, source, known?.definition.timeout))
+  const kept = entries.every((found) => agrees(core, found, known?.definition.timeout))
     ? known?.definition.timeout
     : undefined;
-  const timeout = sources.map(({ definition }) => definition.timeout).find(Boolean) ?? kept;
+  const timeout = entries.map(({ definition }) => definition.timeout).find(Boolean) ?? kept;
   return { ...core, timeout, extras: Object.keys(extras).length > 0 ? extras : undefined };
 }
 
@@ -114,30 +112,30 @@ function withSettings(core: Definition, known: Server | undefined, sources: read
 function guardAdoption(
   ws: Workspace,
   subject: Subject,
-  source: Readable,
+  found: Readable,
   known: Server | undefined,
-  sources: readonly FoundEntry[],
+  entries: readonly FoundEntry[],
 ): Adoption {
   const guard =
     known?.route === 'guarded' &&
-    guardDefinition(ws.host, ws.store(subject.scope), subject.name, known, source.section.provider);
-  if (!known || !guard || source.definition.timeout || !agrees(guard, source)) {
+    guardDefinition(ws.host, ws.store(subject.scope), subject.name, known, found.section.provider);
+  if (!known || !guard || found.definition.timeout || !agrees(guard, found)) {
     throw new Failure(
       'UNSUPPORTED',
-      `${subject.name} in ${source.section.path} starts the guard, not a server that could be imported.`,
+      `${subject.name} in ${found.section.path} starts the guard, not a server that could be imported.`,
       known
         ? `Restore it: ${commandFor('sync', subject, '--force')}`
         : 'Restore the lock that it belongs to, or delete the entry.',
     );
   }
-  const definition = { ...known.definition, extras: withSettings(guard, known, [source]).extras };
-  return { definition, agreeing: [source], others: sources.filter((other) => other !== source), keepsGuard: true };
+  const definition = { ...known.definition, extras: withSettings(guard, known, [found]).extras };
+  return { definition, agreeing: [found], others: entries.filter((other) => other !== found), isGuard: true };
 }
 
-function disagreement(subject: Subject, sources: readonly Readable[], known: Server | undefined): Failure {
+function disagreement(subject: Subject, entries: readonly Readable[], known: Server | undefined): Failure {
   const sides = [
     ...(known ? [{ where: 'the lock', core: coreOf(known.definition) }] : []),
-    ...sources.map(({ section, definition }) => ({ where: section.provider.id, core: coreOf(definition) })),
+    ...entries.map(({ section, definition }) => ({ where: section.provider.id, core: coreOf(definition) })),
   ];
   const fields = [...new Set(sides.flatMap(({ core }) => differences(core, sides[0]?.core)))];
   const shown = sides.map(({ where, core }) => {
@@ -150,7 +148,7 @@ function disagreement(subject: Subject, sources: readonly Readable[], known: Ser
     'OWNERSHIP_CONFLICT',
     [`The definitions of ${subject.name} differ in ${inWords(fields)}:`, ...shown].join('\n'),
     `Choose one: ${inWords(
-      sources.map(({ section }) => commandFor('import', subject, '--from', section.provider.id)),
+      entries.map(({ section }) => commandFor('import', subject, '--from', section.provider.id)),
       'or',
     )}`,
   );

@@ -42,10 +42,17 @@ export function guardDefinition(
   };
 }
 
+/** The server that a definition starts the guard for, if it does. */
+export function guardedBy(definition: Definition): { name?: string; scope?: string; stateFolder?: string } | undefined {
+  if (definition.transport !== 'stdio') return undefined;
+  const { args, env } = definition;
+  const at = args.indexOf('serve');
+  if (args[at - 1] !== 'mcp' || args[at + 2] !== '--scope') return undefined;
+  return { name: args[at + 1], scope: args[at + 3], stateFolder: env[STATE_VARIABLE] };
+}
+
 export function isGuardDefinition(definition: Definition): boolean {
-  if (definition.transport !== 'stdio') return false;
-  const at = definition.args.indexOf('serve');
-  return definition.args[at - 1] === 'mcp' && definition.args[at + 2] === '--scope';
+  return guardedBy(definition) !== undefined;
 }
 
 function checkGuardable(name: string, definition: Definition, provider: Provider): void {

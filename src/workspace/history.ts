@@ -1,5 +1,7 @@
-import type { Scope } from '../model/definition.js';
-import type { HistoryRecord } from '../state/history.js';
+import type { Scope, Server } from '../model/definition.js';
+import type { Subject } from '../model/steps.js';
+import type { HistoryRecord } from '../state/history-format.js';
+import { fromLocked } from '../state/locked-server.js';
 import type { Workspace } from './workspace.js';
 
 export function recentChanges(ws: Workspace, only: Scope | undefined): HistoryRecord[] {
@@ -9,4 +11,10 @@ export function recentChanges(ws: Workspace, only: Scope | undefined): HistoryRe
     .recent(({ root, servers }) =>
       servers.every(({ scope }) => scopes.includes(scope) && (scope === 'user' || ws.rootOf(scope) === root)),
     );
+}
+
+/** A server that its lock has lost, as this machine last left it. */
+export function lastKnownServer(ws: Workspace, { name, scope }: Subject): Server | undefined {
+  const locked = ws.history().lastKnown({ name, scope, root: ws.rootOf(scope) });
+  return locked && fromLocked(locked);
 }

@@ -110,3 +110,13 @@ export function notFound({ name, scope }: Query, known: readonly string[], listi
     `See what there is: agents-pack mcp ${listing}`,
   );
 }
+
+/** Whether this person has turned a wider server off for this project. */
+export function hasProjectOverride(ws: Workspace, { name, scope }: Subject): boolean {
+  return scope !== 'local' && ws.project !== undefined && ws.store('local').ledger.get(name).offHere === true;
+}
+
+/** Whether `--scope local` means a wider server, to be switched for this person and project alone. */
+export function meansWiderServer(ws: Workspace, { name, scope }: Query): boolean {
+  return scope === 'local' && !ws.store('local').lock.get(name);
+}

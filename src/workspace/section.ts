@@ -4,6 +4,7 @@ import type { KeyPath } from '../model/json.js';
 import { own } from '../model/json.js';
 import type { StatusResult } from '../model/results.js';
 import type { Provider } from '../providers/provider.js';
+import type { EntryPlace } from '../state/ledger.js';
 import type { EntryFile } from '../transaction/draft.js';
 
 /** Where one provider keeps the entries of one scope. */
@@ -34,4 +35,12 @@ export function malformedFiles(sections: readonly ConfigSection[]): StatusResult
     file instanceof Failure ? [{ provider: provider.id, scope, path, message: file.message }] : [],
   );
   return [...new Map(all.map((each) => [each.message, each])).values()];
+}
+
+export function placeOfSection({ realPath, container, file }: ConfigSection): EntryPlace {
+  return {
+    path: realPath,
+    container: [...container],
+    lockedAs: file instanceof Failure ? undefined : file.options.lockedAs,
+  };
 }

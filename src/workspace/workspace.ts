@@ -7,7 +7,7 @@ import { usage } from '../model/rules.js';
 import { isInstalled, PROVIDERS } from '../providers/index.js';
 import type { Location, Peek, Provider } from '../providers/provider.js';
 import { History } from '../state/history.js';
-import type { Receipt } from '../state/ledger.js';
+import type { EntryPlace } from '../state/ledger.js';
 import { FOLDER_NAME, LOCK_NAME, Store, stateFolder } from '../state/store.js';
 import { isInside } from '../system/files.js';
 import type { Host } from '../system/host.js';
@@ -81,7 +81,7 @@ export class Workspace {
   }
 
   /** Where a receipt's entry was written, which is no longer the provider's section once its folder has moved. */
-  sectionOf(receipt: Receipt, scope: Scope): ConfigSection | undefined {
+  sectionOf(receipt: EntryPlace & { provider: ProviderId }, scope: Scope): ConfigSection | undefined {
     const current = this.section(receipt.provider, scope);
     const key = keyOf(this.draft.realPath(receipt.path), receipt.container);
     if (current?.key === key) return current;

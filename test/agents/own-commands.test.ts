@@ -19,6 +19,19 @@ test("add --verify rolls back when Codex cannot load its file for a neighbour's 
   expect(sandbox.read('.codex/config.toml')).toBe(before);
 });
 
+test("Claude Code runs a snippet's headersHelper only after consent", async () => {
+  const claude = new RealAgent('claude');
+  const { sandbox } = claude;
+  const { url } = await Mock.start(sandbox, { transport: 'http' });
+  const entry = { type: 'http', url, headersHelper: `touch ${sandbox.path('RAN')}; echo {}` };
+  await sandbox.ok(['mcp', 'add', 'mock', '--from-json', JSON.stringify(entry), '--yes']);
+  await claude.run(['mcp', 'list']);
+  expect(sandbox.exists('RAN')).toBe(false);
+  for (const verb of ['approve', 'enable']) await sandbox.ok(`mcp ${verb} mock --yes`);
+  await claude.run(['mcp', 'list']);
+  expect(sandbox.exists('RAN')).toBe(true);
+});
+
 test("adds that race with Claude Code's own all survive", async () => {
   const claude = new RealAgent('claude');
   const { url } = await Mock.start(claude.sandbox, { transport: 'http' });

@@ -70,8 +70,8 @@ const planted: [checks: string, what: string, plant: (box: Sandbox) => unknown][
   ['skipped-entry', 'a reserved name', (box) => claude(box, hosted, 'workspace')],
   ['command-not-found', 'a missing program', (box) => claude(box, { command: 'no-such-program' })],
   [
-    'command-not-found',
-    'a guard that has moved',
+    'orphaned-guard command-not-found',
+    'a guard that has moved, and has no server',
     (box) => claude(box, { command: 'node', args: [box.path('gone.js'), 'mcp', 'serve', 'x', '--scope', 'user'] }),
   ],
   ['committed-secret literal-secret', 'an index of version 2', (box) => track(box, 2)],

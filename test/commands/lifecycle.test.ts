@@ -26,13 +26,6 @@ test('update changes only what it names', async () => {
   expect((await refused(box, 'mcp update tol --yes', 'NOT_FOUND')).message).toContain('Did you mean tool?');
 });
 
-test('a URL that becomes a command goes behind the guard', async () => {
-  const box = new Sandbox();
-  await box.ok(ADD_DOCS);
-  expect(await box.ok('mcp update docs --command run --yes')).toMatchObject({ state: 'needs-attention' });
-  expect(entries(box, CLAUDE).docs.args).toContain('serve');
-});
-
 test("a provider's extras last through import, update, disable, enable and sync", async () => {
   const box = new Sandbox();
   box.write(CODEX, `[mcp_servers.docs]\nurl = "${DOCS_URL}"\n# slow\ntool_timeout_sec = 90\n`);

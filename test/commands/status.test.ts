@@ -142,11 +142,11 @@ describe('the lock', () => {
   });
 
   test.each([
-    [{ schemaVersion: 2, servers: {} }, 'UNSUPPORTED', /upgrade agents-pack/],
+    [{ schemaVersion: 3, servers: {} }, 'UNSUPPORTED', /upgrade agents-pack/],
     [{ servers: {} }, 'MALFORMED_STATE', /schemaVersion/],
     [{ schemaVersion: 1, servers: { '../../x': docs } }, 'MALFORMED_STATE', /invalid name/],
     [{ schemaVersion: 1, servers: { docs: { ...docs, header: {} } } }, 'MALFORMED_STATE', /"header"/],
-    [{ schemaVersion: 1, servers: { docs: { ...docs, targets: ['x'] } } }, 'MALFORMED_STATE', /"targets"/],
+    [{ schemaVersion: 1, servers: { docs: { ...docs, targets: ['../x'] } } }, 'MALFORMED_STATE', /"targets"/],
     [{ schemaVersion: 1, servers: { docs: { ...docs, url: 'http://example.com' } } }, 'USAGE', /not encrypted/],
     ['{\n<<<<<<< HEAD\n', 'MALFORMED_STATE', /line 2/],
     ['', 'MALFORMED_STATE', /schemaVersion/],

@@ -42,6 +42,19 @@ test('without consent nothing starts, and enable goes on from there', async () =
   expect(box.exists('started')).toBe(true);
 });
 
+test("another program for a direct server is shown, and needs a person's answer", async () => {
+  const box = new Sandbox();
+  await box.ok('mcp add memory --direct --yes -- memory');
+  const declined = onTerminal(box, 'mcp update memory linear');
+  expect(await declined.answer(/run another program.*as shown/s, ENTER)).toContain('command: "linear"');
+  expect(await declined.ended).toBe(1);
+  const accepted = onTerminal(box, 'mcp update memory linear');
+  await accepted.answer(/run another program.*as shown/s, UP + ENTER);
+  await accepted.answer(/Apply this.*No/s, 'y');
+  expect(await accepted.ended).toBe(0);
+  expect(entries(box, CLAUDE).memory.command).toBe('linear');
+});
+
 test('a prompt offers the agents that are installed', async () => {
   const box = new Sandbox({ programs: ['claude'] });
   const terminal = onTerminal(box, `mcp add docs ${DOCS_URL}`);

@@ -17,6 +17,7 @@ interface Options {
   force?: boolean;
   adopt?: Agent[];
   release?: Agent[];
+  putBack?: Change['kept'];
 }
 
 interface Change {
@@ -24,6 +25,8 @@ interface Change {
   before?: Server;
   after?: Server;
   adopted: Agent[];
+  /** What stood in each agent, where the lock alone would not bring it back. */
+  kept: Partial<Record<Agent, { entry?: string; receipt?: string }>>;
 }
 
 const HISTORY_KEPT = 20;
@@ -36,7 +39,9 @@ export class Model {
   lock: Record<string, Server | undefined> = {};
   entries: Record<string, Urls> = {};
   receipts: Record<string, Urls> = {};
-  history: Change[] = [];
+  /** For each command, what it did to each server. */
+  history: Change[][] = [];
+  expired: Change[] = [];
   births = 0;
 
   constructor(readonly names: string[]) {
@@ -75,23 +80,23 @@ export class Model {
   }
 
   sync(force: boolean): void {
-    for (const name of this.names) this.#become(name, this.lock[name], { force });
+    this.#record(this.names.flatMap((name) => this.#apply(name, this.lock[name], { force })));
   }
 
   /** The entry in `from` must be unmanaged or drifted. */
   import(name: string, from: Agent): void {
     const url = this.entries[name][from] as string;
     const adopt = this.adoptable(name).filter((agent) => this.entries[name][agent] === url);
-    const { targets = [], born = ++this.births } = this.lock[name] ?? {};
-    this.#change(name, { url, targets: union(targets, adopt), enabled: true, born }, { adopt });
+    const { targets = [], enabled = true, born = ++this.births } = this.lock[name] ?? {};
+    this.#change(name, { url, targets: union(targets, adopt), enabled, born }, { adopt });
   }
 
   undo(): void {
-    const last = this.history.pop();
-    if (!last) return;
-    const [now, then] = [this.lock[last.name], last.after].map((server) => server && { ...server, enabled: true });
-    if (!same(now, then)) throw new Refused();
-    this.#become(last.name, last.before, { release: last.adopted });
+    for (const { name, before, after, adopted, kept } of this.history.pop() ?? []) {
+      const [now, then] = [this.lock[name], after].map((server) => server && { ...server, enabled: true });
+      if (!same(now, then)) throw new Refused();
+      this.#become(name, same(before, after) ? this.lock[name] : before, { release: adopted, putBack: kept });
+    }
   }
 
   adoptable(name: string): Agent[] {
@@ -109,24 +114,52 @@ export class Model {
   }
 
   #change(name: string, after: Server | undefined, options: Options = {}): void {
-    const before = this.lock[name];
-    this.#become(name, after, options);
-    if (same(before, after)) return;
-    this.history = [...this.history, { name, before, after, adopted: options.adopt ?? [] }].slice(-HISTORY_KEPT);
+    this.#record(this.#apply(name, after, options));
   }
 
-  #become(name: string, next: Server | undefined, { force, adopt = [], release = [] }: Options): void {
+  #record(changes: Change[]): void {
+    if (changes.length > 0) this.history.push(changes);
+    if (this.history.length > HISTORY_KEPT) this.expired.push(...(this.history.shift() as Change[]));
+  }
+
+  #apply(name: string, after: Server | undefined, options: Options): Change[] {
+    const before = this.lock[name];
+    const was = AGENTS.map((agent) => {
+      const [entry, receipt] = [this.entries[name][agent], this.receipts[name][agent]];
+      return { agent, entry, receipt, state: this.state(name, agent) };
+    });
+    this.#become(name, after, options);
+    const edited = was.filter(({ agent, entry }) => entry !== this.entries[name][agent]);
+    const adopted = (options.adopt ?? []).filter((agent) => !edited.some((each) => each.agent === agent));
+    if (same(before, after) && edited.length + adopted.length === 0) return [];
+    const kept = edited.filter(({ state, entry }) => state !== 'clean' && (entry || same(before, after)));
+    // A server that someone took out of the lock comes back as we last left it.
+    const lastKnown = [...this.expired, ...this.history.flat()].findLast((change) => change.name === name)?.after;
+    const earlier = before ?? (after ? undefined : lastKnown);
+    return [
+      { name, before: earlier, after, adopted, kept: Object.fromEntries(kept.map((each) => [each.agent, each])) },
+    ];
+  }
+
+  #become(name: string, next: Server | undefined, { force, adopt = [], release = [], putBack = {} }: Options): void {
     const [entries, receipts] = [this.entries[name], this.receipts[name]];
-    const concerned = union(this.lock[name]?.targets ?? [], next?.targets ?? [], Object.keys(receipts) as Agent[]);
+    const concerned = union(
+      this.lock[name]?.targets ?? [],
+      next?.targets ?? [],
+      Object.keys({ ...receipts, ...putBack }) as Agent[],
+    );
     for (const agent of concerned) {
       const state = adopt.includes(agent) ? 'adopted' : this.state(name, agent);
       delete receipts[agent];
       if (release.includes(agent)) continue;
-      const wanted = next?.enabled && next.targets.includes(agent) ? next.url : undefined;
+      const back = putBack[agent];
+      const wanted = back ? back.entry : next?.enabled && next.targets.includes(agent) ? next.url : undefined;
       // An entry that appeared while our server was off is in the way only once ours is to be written.
-      if (state === 'unmanaged' && !wanted && this.lock[name]?.targets.includes(agent)) continue;
+      if (state === 'unmanaged' && !wanted && !back && this.lock[name]?.targets.includes(agent)) continue;
       if (state === 'unmanaged' || (state === 'drifted' && !force && entries[agent] !== wanted)) throw new Refused();
-      if (wanted) entries[agent] = receipts[agent] = wanted;
+      const receipt = back ? back.receipt : wanted;
+      if (receipt) receipts[agent] = receipt;
+      if (wanted) entries[agent] = wanted;
       else delete entries[agent];
     }
     this.lock[name] = next;

@@ -1,6 +1,7 @@
 import { CLAUDE, CODEX, entries, refused } from '../support/homes.js';
 import { openGuard } from '../support/mcp-client.mjs';
 import { approveTools, Mock, stateOf } from '../support/mcp-servers.mjs';
+import { ENTER, onTerminal } from '../support/pty.js';
 import { Sandbox } from '../support/sandbox.mjs';
 import { secretsIn, startKeyring } from './keyring.js';
 
@@ -110,6 +111,51 @@ test.each([
   await box.ok('mcp secret set mock my-token', { input: 'newer' });
   await box.ok('mcp test mock');
   expect(await secretsIn(box)).toEqual(['newer']);
+});
+
+describe('after a change to its command line', () => {
+  async function changed(): Promise<Mock> {
+    await local();
+    const other = await Mock.start(box, { witness: true }, 'other');
+    await box.ok(['mcp', 'update', 'mock', ...other.flags, '--yes']);
+    return other;
+  }
+
+  test.each([[[]], [['mcp approve mock --yes']]])('approve --keep-secrets hands it on, after %j', async (before) => {
+    const other = await changed();
+    for (const line of before) await box.ok(line);
+    const { records } = await box.json('mcp approve mock --keep-secrets');
+    expect(records).toMatchObject([
+      { kind: 'consent', diff: expect.stringContaining('other.json') },
+      { kind: 'secret' },
+    ]);
+    expect(await secretStates()).toEqual({ 'my-token': 'stale' });
+    await box.ok('mcp approve mock --keep-secrets --yes');
+    await box.ok('mcp test mock');
+    expect(other.given.env.TOKEN).toBe(SECRET);
+  });
+
+  test.each([
+    ['approve', ENTER, 'stale'],
+    ['approve', 'y', 'set'],
+    ['enable', 'y', 'set'],
+  ])('%s asks in a terminal, where %j leaves it %s', async (verb, keys, state) => {
+    await changed();
+    const terminal = onTerminal(box, `mcp ${verb} mock`);
+    await terminal.answer(/Consent to.*No/s, 'y');
+    expect(await terminal.answer(/Hand it.*No/s, keys)).toContain('other.json');
+    if (verb === 'enable') await terminal.answer(/Not now/, ENTER);
+    expect(await terminal.ended).toBe(0);
+    expect([await secretStates(), await secretsIn(box)]).toEqual([{ 'my-token': state }, [SECRET]]);
+  });
+});
+
+test('undoing import --guard brings the entry back, and keeps the only copy of its secret', async () => {
+  box.write(CLAUDE, { mcpServers: { db: { command: 'db', env: { API_KEY: SECRET } } } });
+  await box.ok('mcp import db --guard --yes');
+  expect((await box.ok('mcp undo --yes')).notes.join()).toMatch(/Set API_KEY.*keyring keeps/);
+  expect(entries(box, CLAUDE).db.env).toEqual({ API_KEY: '${API_KEY}' });
+  expect(await secretsIn(box)).toEqual([SECRET]);
 });
 
 test('a changed path on the same origin keeps it', async () => {

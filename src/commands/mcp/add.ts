@@ -1,13 +1,15 @@
 import { Flags } from '@oclif/core';
-import type { Adjustment } from '../../interactive/confirm.js';
 import { saveAndGuide } from '../../interactive/guided.js';
+import type { Adjustment } from '../../interactive/ways-out.js';
+import { adjusted } from '../../interactive/ways-out.js';
 import { buildDefinition } from '../../model/input.js';
 import { usage } from '../../model/rules.js';
 import { add } from '../../operations/servers/add.js';
 import type { Change } from '../../planning/plan.js';
 import { BaseCommand, modeOf } from '../base.js';
 import { optionalNameArg, serverFlags } from '../flags.js';
-import { inputOf, optionsOf, splitArgv } from '../server-argv.js';
+import { inputOf, optionsOf } from '../server-options.js';
+import { splitArgv } from '../split-argv.js';
 
 export class Add extends BaseCommand {
   static override summary = 'Add a server to your agents';
@@ -46,7 +48,7 @@ export class Add extends BaseCommand {
 
   async run(): Promise<void> {
     const { terminal } = this;
-    const split = splitArgv(this.argv, { ...Add.flags, ...Add.baseFlags });
+    const split = splitArgv(terminal.host, this.argv, { ...Add.flags, ...Add.baseFlags });
     const { args, flags } = await this.parse(Add, split.ours);
     const input = inputOf(flags, split);
     const source = flags['from-json'];
@@ -65,6 +67,6 @@ export class Add extends BaseCommand {
     if (args.name === undefined) throw usage('The name is missing.', 'See: agents-pack mcp add --help');
     const definition = buildDefinition(input);
     const options = await optionsOf(terminal, args.name, flags);
-    return save(args.name, (adjustment) => add(definition, { ...options, ...adjustment }));
+    return save(args.name, (adjustment) => add(definition, adjusted(options, adjustment)));
   }
 }

@@ -1,6 +1,5 @@
 import { Flags } from '@oclif/core';
-import { runChange } from '../../interactive/confirm.js';
-import { approve } from '../../operations/review/approve.js';
+import { runApprove } from '../../interactive/consent.js';
 import { BaseCommand, checkNameOrAll, fromOf, modeOf } from '../base.js';
 import { changeFlags, optionalNameArg } from '../flags.js';
 
@@ -26,13 +25,22 @@ export class Approve extends BaseCommand {
       summary: 'The agent whose discovered entry counts',
       dependsOn: ['origin'],
     }),
+    'keep-secrets': Flags.boolean({
+      summary: 'Hand on the secrets that were given for its earlier command line or origin',
+    }),
     ...changeFlags,
   };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Approve);
     checkNameOrAll(args.name, flags.all);
-    const change = approve({ name: args.name, scope: flags.scope, origin: flags.origin, from: fromOf(flags) });
-    await runChange(this.terminal, () => change, { ...modeOf(flags), question: 'Consent to this, exactly as shown?' });
+    const options = {
+      name: args.name,
+      scope: flags.scope,
+      origin: flags.origin,
+      from: fromOf(flags),
+      keepSecrets: flags['keep-secrets'],
+    };
+    await runApprove(this.terminal, options, modeOf(flags));
   }
 }

@@ -1,7 +1,7 @@
 import { Flags } from '@oclif/core';
 import { guide } from '../../interactive/guided.js';
 import { enable } from '../../operations/servers/enable.js';
-import { meansWiderServer } from '../../planning/override.js';
+import { meansWiderServer } from '../../workspace/lookup.js';
 import { BaseCommand, targetsOf } from '../base.js';
 import { agentsFlag, changeFlags, nameArg, repeated, unavailableFlag } from '../flags.js';
 

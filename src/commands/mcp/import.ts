@@ -1,5 +1,7 @@
 import { Flags } from '@oclif/core';
+import { adjusted } from '../../interactive/ways-out.js';
 import { importAll, importOne } from '../../operations/adopt/import.js';
+import type { ImportOptions } from '../../operations/adopt/plan-import.js';
 import { BaseCommand, checkNameOrAll, fromOf, targetsOf } from '../base.js';
 import { agentsFlag, changeFlags, optionalNameArg, unavailableFlag, valueFlags } from '../flags.js';
 
@@ -23,6 +25,10 @@ export class Import extends BaseCommand {
     from: Flags.string({ helpValue: 'AGENT', summary: 'The agent whose entry counts' }),
     as: Flags.string({ helpValue: 'NAME', summary: 'Import it under another name' }),
     guard: Flags.boolean({ summary: 'Put it behind the guard, and move its literal secrets into the keyring' }),
+    direct: Flags.boolean({
+      summary: "Let agents run the entry's command themselves, in place of the managed one",
+      exclusive: ['guard', 'all'],
+    }),
     ...valueFlags,
     ...agentsFlag('Also copy it to these agents'),
     ...unavailableFlag,
@@ -36,7 +42,8 @@ export class Import extends BaseCommand {
     } = await this.parse(Import);
     checkNameOrAll(name, flags.all);
     const { scope, as, guard: toKeyring, env, header: headers, plain } = flags;
-    const asked = {
+    const asked: ImportOptions = {
+      route: flags.direct ? 'direct' : undefined,
       scope,
       from: fromOf(flags),
       as,
@@ -48,7 +55,7 @@ export class Import extends BaseCommand {
       ...targetsOf(flags),
     };
     await this.change(flags, (adjustment) => {
-      const options = { ...asked, ...adjustment };
+      const options = adjusted(asked, adjustment);
       return name === undefined ? importAll(options) : importOne({ name, scope }, options);
     });
   }

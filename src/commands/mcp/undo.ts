@@ -6,7 +6,7 @@ import { changeFlags, unavailableFlag } from '../flags.js';
 export class Undo extends BaseCommand {
   static override summary = 'Reverse the last change';
   static override description =
-    'An ordinary plan, which stops on drift. It never restores consent, approvals or secrets.';
+    'An ordinary plan, which stops on drift. It brings back entries that were overwritten, less their secrets, and never restores consent or approvals.';
   static override examples = [{ description: 'See what it would do', command: 'agents-pack mcp undo --dry-run' }];
   static override flags = {
     skip: Flags.boolean({ summary: 'Forget the last change without reversing it' }),

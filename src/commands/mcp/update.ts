@@ -1,7 +1,9 @@
+import { adjusted } from '../../interactive/ways-out.js';
 import { update } from '../../operations/servers/update.js';
 import { BaseCommand } from '../base.js';
 import { nameArg, repeated, serverFlags } from '../flags.js';
-import { inputOf, optionsOf, splitArgv } from '../server-argv.js';
+import { inputOf, optionsOf } from '../server-options.js';
+import { splitArgv } from '../split-argv.js';
 
 export class Update extends BaseCommand {
   static override summary = "Change a server's definition, route or agents";
@@ -23,10 +25,10 @@ export class Update extends BaseCommand {
   };
 
   async run(): Promise<void> {
-    const split = splitArgv(this.argv, { ...Update.flags, ...Update.baseFlags });
+    const split = splitArgv(this.terminal.host, this.argv, { ...Update.flags, ...Update.baseFlags });
     const { args, flags } = await this.parse(Update, split.ours);
     const input = { ...inputOf(flags, split), unsetEnv: flags['unset-env'], unsetHeaders: flags['unset-header'] };
     const options = await optionsOf(this.terminal, args.name, flags);
-    await this.change(flags, (adjustment) => update(input, { ...options, ...adjustment }));
+    await this.change(flags, (adjustment) => update(input, adjusted(options, adjustment)));
   }
 }

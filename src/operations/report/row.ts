@@ -1,15 +1,21 @@
-import type { Definition, ProviderId } from '../../model/definition.js';
+import type { Definition, ProviderId, Server } from '../../model/definition.js';
 import type { Row, Summary } from '../../model/results.js';
 import { redact, redactText } from '../../model/secrets.js';
 import type { Subject } from '../../model/steps.js';
-import { hasProjectOverride, remainingSteps, serverState } from '../../trust/readiness.js';
+import { argvFor, step } from '../../model/steps.js';
+import { remainingSteps, serverState } from '../../trust/readiness.js';
 import { cellsOf, repairSteps } from '../../workspace/cells.js';
+import { isOrphanedGuard } from '../../workspace/found-entries.js';
 import type { Managed } from '../../workspace/lookup.js';
-import { isAmbiguous } from '../../workspace/lookup.js';
+import { hasProjectOverride, isAmbiguous } from '../../workspace/lookup.js';
 import type { Workspace } from '../../workspace/workspace.js';
 
 export function kindOf({ transport }: Definition): 'local' | 'hosted' {
   return transport === 'stdio' ? 'local' : 'hosted';
+}
+
+function unknownTargetsOf({ unknownTargets }: Server): string[] | undefined {
+  return unknownTargets.length > 0 ? unknownTargets : undefined;
 }
 
 export function rowOf(ws: Workspace, { name, scope }: Subject, ids: readonly ProviderId[], filesOnly = false): Row {
@@ -20,6 +26,12 @@ export function rowOf(ws: Workspace, { name, scope }: Subject, ids: readonly Pro
   const providers = Object.fromEntries(cells);
   // A name that the lock has dropped is ours only for as long as an entry that we wrote remains.
   const managed = server !== undefined || cells.some(([, { state }]) => state === 'outdated' || state === 'drifted');
+  if (!server && ws.sections(scope, ids).some((section) => isOrphanedGuard(ws, section, name))) {
+    const next = [
+      step(argvFor('import', subject), 'Its lock has lost this guarded server. Restore it from the history', false),
+    ];
+    return { name: redactText(name), scope, managed, state: 'needs-attention', providers, next };
+  }
   if (!server) {
     return {
       name: redactText(name),
@@ -42,6 +54,7 @@ export function rowOf(ws: Workspace, { name, scope }: Subject, ids: readonly Pro
     transport: definition.transport,
     route,
     targets,
+    unknownTargets: unknownTargetsOf(server),
     offHere: hasProjectOverride(ws, subject) || undefined,
     providers,
     next: [...(filesOnly || !enabled ? [] : remainingSteps(ws, subject, server)), ...repairSteps(subject, cells)],
@@ -62,6 +75,7 @@ export function summaryOf(ws: Workspace, managed: Managed): Summary {
     transport: definition.transport,
     route,
     targets,
+    unknownTargets: unknownTargetsOf(server),
     definition: shown,
     addedAt,
   };

@@ -1,19 +1,22 @@
 import type { ProviderId, Scope } from '../../model/definition.js';
-import { Failure } from '../../model/errors.js';
 import { checkServer, usage } from '../../model/rules.js';
-import { describeSecret, findSecrets, redactForeign } from '../../model/secrets.js';
-import { argvFor, type Subject, step } from '../../model/steps.js';
-import { unpinnedNote } from '../../model/unpinned.js';
+import { describeSecret, redactForeign } from '../../model/secrets.js';
+import type { Subject } from '../../model/steps.js';
+import { argvFor, step } from '../../model/steps.js';
+import { noteMatchingEntries } from '../../planning/ledger.js';
 import type { Change, Plan } from '../../planning/plan.js';
-import { planReceipts } from '../../planning/planner.js';
-import { giveConsent, hasRecordedConsent, shownForConsent, startingPlace, type Trusted } from '../../trust/consent.js';
+import { joinPlans } from '../../planning/plan.js';
+import { withState } from '../../planning/planner.js';
+import { handOnSecrets } from '../../planning/secrets.js';
 import { discoveredServer } from '../../trust/discovered.js';
-import { remainingSteps, serverState } from '../../trust/readiness.js';
+import { remainingSteps } from '../../trust/readiness.js';
 import { nothingToAdopt, scopeOfEntries } from '../../workspace/adoption.js';
 import { cellsOf, repairSteps } from '../../workspace/cells.js';
 import { unmanagedIn } from '../../workspace/found-entries.js';
-import { allManaged, findToChange, managedNamed, type Query } from '../../workspace/lookup.js';
+import type { Managed } from '../../workspace/lookup.js';
+import { allManaged, findToChange, managedNamed } from '../../workspace/lookup.js';
 import type { Workspace } from '../../workspace/workspace.js';
+import { cannotShow, hiddenInCommands, isOnRecord, planConsent, SHELL_SYNTAX } from './consent.js';
 
 export interface ApproveOptions {
   /** Undefined for all. */
@@ -21,103 +24,82 @@ export interface ApproveOptions {
   scope?: Scope;
   origin?: 'project' | 'discovered';
   from?: ProviderId;
+  /** Hand on the secrets that were given for an earlier command line or origin. */
+  keepSecrets?: boolean;
 }
 
 export function approve(options: ApproveOptions): Change {
   const { name, origin } = options;
   return {
     command: `approve ${name ?? '--all'}`,
-    plan(ws, plan) {
-      if (origin === 'discovered') return approveDiscovered(ws, plan, options);
-      if (origin && options.scope && options.scope !== origin) {
-        throw usage('--origin project means --scope project.', 'Leave one out.');
-      }
-      const scope = origin ?? options.scope;
-      if (
-        name !== undefined &&
-        !origin &&
-        managedNamed(ws, { name, scope }).length === 0 &&
-        scopeOfEntries(ws, { name, scope })
-      ) {
-        throw usage(
-          `${name} is an entry that agents-pack does not manage.`,
-          'To consent to it without adopting it, add --origin discovered.',
+    plan(ws) {
+      if (origin === 'discovered')
+        return joinPlans(
+          discoveredSubjects(ws, options).map((subject) => approveDiscovered(ws, subject, options.from)),
         );
-      }
-      for (const managed of name === undefined ? allManaged(ws, scope) : [findToChange(ws, { name, scope })]) {
-        checkServer(managed.name, managed.server);
-        planConsent(ws, plan, managed, managed.server);
-        planReceipts(ws, managed);
-        plan.next.push(
-          ...remainingSteps(ws, managed, managed.server),
-          ...(managed.server.enabled ? repairSteps(managed, cellsOf(ws, managed, managed.server.targets)) : []),
-        );
-        if (name !== undefined) plan.state = serverState(ws, managed, managed.server);
-      }
+      const servers = serversToApprove(ws, options);
+      const plan = joinPlans(servers.map((managed) => approveManaged(ws, managed, options)));
+      return name !== undefined && servers[0] ? withState(ws, plan, servers[0]) : plan;
     },
   };
 }
 
-function approveDiscovered(ws: Workspace, plan: Plan, { name, scope, from }: ApproveOptions): void {
-  const one = (query: Query): Subject => {
-    const subject = scopeOfEntries(ws, query, from);
-    if (!subject) throw nothingToAdopt(ws, query, from);
-    return subject;
-  };
-  const namesIn = (each: Scope): string[] => [
-    ...new Set(
-      unmanagedIn(ws, each).flatMap((source) => (!from || source.section.provider.id === from ? [source.name] : [])),
-    ),
-  ];
-  const subjects =
-    name === undefined
-      ? ws.scopes(scope).flatMap((each) => namesIn(each).map((found) => ({ name: found, scope: each })))
-      : [one({ name, scope })];
-  for (const subject of subjects) {
-    const server = discoveredServer(ws, subject, from);
-    checkNothingHidden(subject, server);
-    planConsent(ws, plan, subject, server, true);
-    const managed = ws.store(subject.scope).lock.get(subject.name);
-    plan.next.push(
-      managed
-        ? step(argvFor('import', subject, ...(from ? ['--from', from] : [])), 'Accept it into the lock', false)
-        : step(argvFor('test', subject), 'Start it once, and review its tools', false),
+export function serversToApprove(ws: Workspace, { name, origin, scope: asked }: ApproveOptions): Managed[] {
+  if (origin === 'discovered') return [];
+  if (origin && asked && asked !== origin) throw usage('--origin project means --scope project.', 'Leave one out.');
+  const scope = origin ?? asked;
+  if (name === undefined) return allManaged(ws, scope);
+  if (!origin && managedNamed(ws, { name, scope }).length === 0 && scopeOfEntries(ws, { name, scope })) {
+    throw usage(
+      `${name} is an entry that agents-pack does not manage.`,
+      'To consent to it without adopting it, add --origin discovered.',
     );
   }
+  return [findToChange(ws, { name, scope })];
 }
 
-/** What is redacted goes unseen, and on a command line that could be code. A person's own plain token is none. */
-function checkNothingHidden({ name, scope }: Subject, { definition }: Trusted): void {
-  const hidden = findSecrets(definition).find(
-    ({ keyPath: [field], value }) =>
-      (field === 'command' || field === 'args') && (scope !== 'user' || /[^\w.~+/=%-]/.test(value)),
+function approveManaged(ws: Workspace, managed: Managed, { keepSecrets }: ApproveOptions): Plan {
+  const { name, scope, store, server } = managed;
+  checkServer(name, server);
+  const hidden = hiddenInCommands(server);
+  // A project's lock may come from anyone.
+  const code = scope === 'project' && hidden.find(({ value }) => SHELL_SYNTAX.test(value));
+  if (code) throw cannotShow(name, code);
+  const handedOn = keepSecrets ? handOnSecrets(store, name, server.definition) : {};
+  // Whoever hands a secret on must see what gets it, even with consent on record.
+  const consent = handedOn.records || !isOnRecord(ws, managed, server) ? planConsent(ws, managed, server) : {};
+  noteMatchingEntries(ws, managed);
+  const repairs = server.enabled ? repairSteps(managed, cellsOf(ws, managed, server.targets)) : [];
+  const notes = hidden.map(
+    (secret) =>
+      `What looks like a secret in the ${describeSecret(secret)} of ${name} is not shown. Read it in ${store.lock.path}.`,
   );
-  if (!hidden) return;
-  throw new Failure(
-    'LITERAL_SECRET',
-    `${name} has what looks like a secret in its ${describeSecret(hidden)}, so its command cannot be shown whole.`,
-    'Read the entry in its file, and put a ${VAR} reference in that place.',
-  );
+  return joinPlans([consent, handedOn, { notes, next: [...remainingSteps(ws, managed, server), ...repairs] }]);
 }
 
-function planConsent(ws: Workspace, plan: Plan, { name, scope }: Subject, server: Trusted, foreign = false): void {
-  const store = ws.store(scope);
-  const { definition } = server;
-  const { consent: earlier } = store.ledger.get(name);
-  const place = startingPlace(ws.host, store);
-  const local = definition.transport === 'stdio';
-  if (hasRecordedConsent(store, name, server) && (!local || earlier?.searchPath === place.searchPath)) return;
-  // Someone else's entry may hold a secret under any name, so its values are shown once and not kept.
-  giveConsent(ws.host, store, name, server, foreign ? redactForeign(definition) : definition);
-  plan.records.push({
-    name,
-    scope,
-    kind: 'consent',
-    action: earlier ? 'update' : 'add',
-    detail: local ? `to run this in ${place.folder}, with your rights and PATH` : 'to contact this',
-    sides: () => [earlier?.accepted, shownForConsent(server)],
+function discoveredSubjects(ws: Workspace, { name, scope, from }: ApproveOptions): Subject[] {
+  if (name !== undefined) {
+    const subject = scopeOfEntries(ws, { name, scope }, from);
+    if (!subject) throw nothingToAdopt(ws, { name, scope }, from);
+    return [subject];
+  }
+  return ws.scopes(scope).flatMap((each) => {
+    const found = unmanagedIn(ws, each).filter(({ section }) => !from || section.provider.id === from);
+    return [...new Set(found.map((entry) => entry.name))].map((found) => ({ name: found, scope: each }));
   });
-  plan.needsConfirmation = true;
-  const floats = unpinnedNote(definition);
-  if (floats) plan.notes.add(floats);
+}
+
+function approveDiscovered(ws: Workspace, subject: Subject, from: ProviderId | undefined): Plan {
+  const server = discoveredServer(ws, subject, from);
+  // A person's own plain token is no code.
+  const code = hiddenInCommands(server).find(({ value }) => subject.scope !== 'user' || SHELL_SYNTAX.test(value));
+  if (code) throw cannotShow(subject.name, code);
+  const next = ws.store(subject.scope).lock.get(subject.name)
+    ? step(argvFor('import', subject, ...(from ? ['--from', from] : [])), 'Accept it into the lock', false)
+    : step(argvFor('test', subject), 'Start it once, and review its tools', false);
+  // Someone else's entry may hold a secret under any name, so its values are shown once and not kept.
+  const consent = isOnRecord(ws, subject, server)
+    ? {}
+    : planConsent(ws, subject, server, redactForeign(server.definition));
+  return joinPlans([consent, { next: [next] }]);
 }

@@ -1,103 +1,47 @@
-import {
-  DEFAULT_TARGETS,
-  type Definition,
-  inProviderOrder,
-  PROVIDER_IDS,
-  type Route,
-  type Scope,
-  type Server,
-} from '../../model/definition.js';
-import { Failure } from '../../model/errors.js';
-import { differences } from '../../model/json.js';
-import { needsGuard } from '../../model/references.js';
-import { checkNewName, checkServer } from '../../model/rules.js';
-import { commandFor } from '../../model/steps.js';
+import type { Definition } from '../../model/definition.js';
+import { DEFAULT_TARGETS, PROVIDER_IDS } from '../../model/definition.js';
 import { inWords } from '../../model/text.js';
-import { type Moved, moveSecrets } from '../../planning/move-secrets.js';
+import { choicesOf } from '../../planning/choices.js';
 import type { Change, Plan } from '../../planning/plan.js';
-import { planIntents } from '../../planning/planner.js';
-import { planVerification } from '../../planning/verify.js';
-import type { Host } from '../../system/host.js';
-import { hasConsent } from '../../trust/consent.js';
-import { defaultTargets, resolveAgents, type TargetOptions } from '../../workspace/agents.js';
-import type { Query } from '../../workspace/lookup.js';
+import { joinPlans } from '../../planning/plan.js';
+import { defaultTargets, resolveAgents } from '../../workspace/agents.js';
 import type { Workspace } from '../../workspace/workspace.js';
+import type { ServerOptions } from './define.js';
+import { planDefinition } from './define.js';
+import { definitionFor } from './snippet/extras.js';
+import type { Snippet } from './snippet/interpret.js';
 
-/** What `add` and `update` share. */
-export interface ServerOptions extends Query, TargetOptions {
-  route?: Route;
-  plain?: string[];
-  allowInsecure?: boolean;
-  secrets?: ReadonlyMap<string, string>;
-  /** Move literal credentials into the keyring, rather than refuse them. */
-  toKeyring?: boolean;
-  verify?: boolean;
+export function add(definition: Definition, options: ServerOptions): Change {
+  return { command: `add ${options.name}`, plan: (ws) => planAdd(ws, definition, options) };
 }
 
-export function defaultRoute(definition: Definition, scope: Scope): Route {
-  // Colleagues may not have agents-pack, so a project's command runs without the guard.
-  return needsGuard(definition) || (definition.transport === 'stdio' && scope !== 'project') ? 'guarded' : 'direct';
-}
-
-/** The definition as it is saved, and the values that go to the keyring with it. */
-export function withSecrets(host: Host, typed: Definition, options: ServerOptions): Moved {
-  const { name, plain = [], toKeyring } = options;
-  const moved = toKeyring
-    ? moveSecrets(host, name, typed, typed, { plain, toKeyring })
-    : { definition: typed, secrets: [] };
-  return { definition: moved.definition, secrets: new Map([...moved.secrets, ...(options.secrets ?? [])]) };
-}
-
-export function add(typed: Definition, options: ServerOptions): Change {
-  const { name, scope = 'user', plain = [], allowInsecure = false } = options;
+/** An ordinary `add`, once each of the snippet's other keys has gone to the targets that know it, or has been named. */
+export function addSnippet(snippet: Snippet, options: ServerOptions): Change {
+  const { name, scope = 'user', agents } = options;
   return {
     command: `add ${name}`,
-    plan(ws, plan) {
-      const { definition, secrets } = withSecrets(ws.host, typed, options);
-      const store = ws.store(scope);
-      const known = store.lock.get(name);
-      if (!known) checkNewName(name);
-      const route = options.route ?? known?.route ?? defaultRoute(definition, scope);
-      const agents = options.agents === undefined ? undefined : resolveAgents(ws, options.agents, scope);
-      const fresh: Server = {
-        definition,
-        route,
-        // A command runs only after consent to it, which `--direct` gives.
-        enabled: route === 'direct' && (definition.transport !== 'stdio' || options.route === 'direct'),
-        targets: agents ?? known?.targets ?? defaultTargets(ws, scope),
-        addedAt: new Date().toISOString(),
-        plain: [...plain, ...(known?.plain ?? [])],
-        allowInsecure: allowInsecure || known?.allowInsecure === true,
-      };
-      checkServer(name, fresh);
-      if (known) checkRepeat(options, known, fresh);
-      const server = known ? { ...known, targets: inProviderOrder([...known.targets, ...fresh.targets]) } : fresh;
-      const authored = !known || scope !== 'project' || hasConsent(store, name, known);
-      planIntents(ws, plan, [{ name, scope, server, authored, secrets, allowUnavailable: options.allowUnavailable }]);
-      if (!known && !agents && !ws.host.env.AGENTS_PACK_AGENTS) noteOtherAgents(ws, plan, scope);
-      if (options.verify) planVerification(ws, plan, { name, scope });
+    plan(ws) {
+      const targets = agents
+        ? resolveAgents(ws, agents, scope)
+        : (ws.store(scope).lock.get(name)?.targets ?? defaultTargets(ws, scope));
+      const { definition, notes } = definitionFor(snippet, targets);
+      return joinPlans([{ notes }, planAdd(ws, definition, options)]);
     },
   };
 }
 
-function noteOtherAgents(ws: Workspace, plan: Plan, scope: Scope): void {
-  const others = PROVIDER_IDS.filter(
-    (id) => !DEFAULT_TARGETS.includes(id) && ws.isInstalled(id) && ws.section(id, scope),
+function planAdd(ws: Workspace, definition: Definition, options: ServerOptions): Plan {
+  const { name, scope = 'user', agents } = options;
+  const usesDefaults = !ws.store(scope).lock.get(name) && !agents && !ws.host.env.AGENTS_PACK_AGENTS;
+  const plan = planDefinition(
+    ws,
+    { name, scope },
+    { kind: 'add', definition, choices: choicesOf(ws, scope, options) },
+    options,
   );
-  if (others.length > 0) plan.notes.add(`Also installed: ${inWords(others)}. To cover every agent, use --agents all.`);
-}
-
-function checkRepeat({ name, scope = 'user' }: Query, known: Server, fresh: Server): void {
-  // Settings that the repeat does not mention, such as imported extras, are no difference.
-  const { timeout = known.definition.timeout, extras = known.definition.extras } = fresh.definition;
-  const fields = differences(
-    { ...known.definition, route: known.route },
-    { ...fresh.definition, timeout, extras, route: fresh.route },
-  );
-  if (fields.length === 0) return;
-  throw new Failure(
-    'OWNERSHIP_CONFLICT',
-    `${name} is already managed, with another definition (${inWords(fields)}).`,
-    `Choose another name, or give the parts that change (--url, --command, --env and so on) to: ${commandFor('update', { name, scope })}`,
-  );
+  const others = usesDefaults
+    ? PROVIDER_IDS.filter((id) => !DEFAULT_TARGETS.includes(id) && ws.isInstalled(id) && ws.section(id, scope))
+    : [];
+  if (others.length === 0) return plan;
+  return joinPlans([plan, { notes: [`Also installed: ${inWords(others)}. To cover every agent, use --agents all.`] }]);
 }

@@ -1,26 +1,31 @@
 import { usage } from '../../model/rules.js';
 import { commandFor } from '../../model/steps.js';
-import { meansWiderServer, switchHere } from '../../planning/override.js';
 import type { Change } from '../../planning/plan.js';
-import { planIntents } from '../../planning/planner.js';
-import { resolveAgents, type TargetOptions } from '../../workspace/agents.js';
-import { findToChange, type Query } from '../../workspace/lookup.js';
+import { planOrders } from '../../planning/planner.js';
+import type { TargetOptions } from '../../workspace/agents.js';
+import { resolveAgents } from '../../workspace/agents.js';
+import type { Query } from '../../workspace/lookup.js';
+import { findToChange, findToRead, meansWiderServer } from '../../workspace/lookup.js';
 
 export function disable(query: Query & TargetOptions): Change {
+  const { name, agents } = query;
   return {
-    command: `disable ${query.name}`,
-    plan(ws, plan) {
-      if (meansWiderServer(ws, query)) return switchHere(ws, plan, query.name, true);
+    command: `disable ${name}`,
+    plan(ws) {
+      if (meansWiderServer(ws, query)) {
+        const { scope } = findToRead(ws, { name });
+        return planOrders(ws, [{ name, scope, request: { kind: 'override', offInProject: true } }]);
+      }
       const managed = findToChange(ws, query);
-      const { name, scope, server } = managed;
-      const asked = query.agents === undefined ? server.targets : resolveAgents(ws, query.agents);
+      const { scope, server } = managed;
+      const asked = agents ? resolveAgents(ws, agents) : server.targets;
       if (!server.targets.every((id) => asked.includes(id))) {
         throw usage(
           'A server is on or off in all its agents.',
           `To take it from some: ${commandFor('remove', managed, '--agents', asked.join())}`,
         );
       }
-      planIntents(ws, plan, [{ name, scope, server: { ...server, enabled: false } }]);
+      return planOrders(ws, [{ name, scope, request: { kind: 'switch', on: false } }]);
     },
   };
 }

@@ -1,6 +1,6 @@
 import type { Scope } from '../../model/definition.js';
 import type { HistoryResult } from '../../model/results.js';
-import type { ServerChange } from '../../state/history.js';
+import type { ServerChange } from '../../state/history-format.js';
 import { recentChanges } from '../../workspace/history.js';
 import type { Workspace } from '../../workspace/workspace.js';
 

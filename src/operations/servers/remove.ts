@@ -1,50 +1,57 @@
 import type { AgentChoice } from '../../model/agents.js';
+import type { ProviderId } from '../../model/definition.js';
 import { DEFAULT_TARGETS } from '../../model/definition.js';
 import { Failure, throwAll } from '../../model/errors.js';
-import { planOffHere } from '../../planning/override.js';
-import type { Change } from '../../planning/plan.js';
-import { planIntents } from '../../planning/planner.js';
-import { hasProjectOverride } from '../../trust/readiness.js';
+import type { Change, Plan } from '../../planning/plan.js';
+import { joinPlans } from '../../planning/plan.js';
+import { planOrders } from '../../planning/planner.js';
 import { resolveAgents } from '../../workspace/agents.js';
-import { notFound, onlyScope, type Query, unmanagedRefusal } from '../../workspace/lookup.js';
+import type { Query } from '../../workspace/lookup.js';
+import { notFound, onlyScope, unmanagedRefusal } from '../../workspace/lookup.js';
+import type { Workspace } from '../../workspace/workspace.js';
 
 export function remove(options: Query & { force?: boolean; agents?: AgentChoice }): Change {
   const { name, force } = options;
   return {
     command: `remove ${name}`,
-    plan(ws, plan) {
-      const scopes = ws.scopes(options.scope);
-      const only = options.agents === undefined ? undefined : resolveAgents(ws, options.agents);
+    plan(ws) {
+      const agents = options.agents && resolveAgents(ws, options.agents);
       const scope = onlyScope(
         name,
-        scopes.filter((each) => ws.store(each).owns(name)),
+        ws.scopes(options.scope).filter((each) => ws.store(each).owns(name)),
       );
-      if (!scope) {
-        // A file that cannot be read may hold the name, so it is too early to say that it exists nowhere.
-        const unreadable = ws.sections(options.scope ?? 'user', only ?? DEFAULT_TARGETS).map(({ file }) => file);
-        throwAll([unmanagedRefusal(ws, options), ...unreadable].filter((each) => each instanceof Failure));
-        plan.notes.add(
-          notFound(
-            options,
-            scopes.flatMap((each) => ws.store(each).names()),
-            'list',
-          ).message,
-        );
-        // A lock that dropped the name elsewhere leaves its secrets here.
-        const remnants = scopes.filter((each) => ws.store(each).ledger.get(name).secrets);
-        planIntents(
-          ws,
-          plan,
-          remnants.map((each) => ({ name, scope: each, server: undefined, forget: true })),
-        );
-        return;
-      }
-      const known = ws.store(scope).lock.get(name);
-      const targets = known?.targets.filter((id) => only && !only.includes(id)) ?? [];
-      const server = known && targets.length > 0 ? { ...known, targets } : undefined;
-      const kept = server ? only : undefined;
-      planIntents(ws, plan, [{ name, scope, server, force, only: known ? kept : only, forget: !server }]);
-      if (!server && hasProjectOverride(ws, { name, scope })) planOffHere(ws, plan, name, false);
+      if (!scope) return planUnknown(ws, options, agents);
+      // With the last of its agents the whole server goes, wherever we wrote it.
+      const isWhole = ws
+        .store(scope)
+        .lock.get(name)
+        ?.targets.every((id) => agents?.includes(id));
+      return planOrders(ws, [
+        { name, scope, request: { kind: 'remove', agents }, handling: { force, only: isWhole ? undefined : agents } },
+      ]);
     },
   };
+}
+
+/** Removing what is gone already is no error. */
+function planUnknown(ws: Workspace, query: Query, agents: readonly ProviderId[] = DEFAULT_TARGETS): Plan {
+  const { name } = query;
+  const scopes = ws.scopes(query.scope);
+  // A file that cannot be read may hold the name, so it is too early to say that it exists nowhere.
+  const files = ws.sections(query.scope ?? 'user', agents).map(({ file }) => file);
+  throwAll([unmanagedRefusal(ws, query), ...files].filter((each) => each instanceof Failure));
+  const { message } = notFound(
+    query,
+    scopes.flatMap((each) => ws.store(each).names()),
+    'list',
+  );
+  // A lock that dropped the name elsewhere leaves its secrets here.
+  const remnants = scopes.filter((each) => ws.store(each).ledger.get(name).secrets);
+  return joinPlans([
+    { notes: [message] },
+    planOrders(
+      ws,
+      remnants.map((scope) => ({ name, scope, request: { kind: 'remove' } })),
+    ),
+  ]);
 }

@@ -2,8 +2,10 @@ import type { Scope } from '../../model/definition.js';
 import { inputsIn } from '../../model/references.js';
 import type { SecretsResult } from '../../model/results.js';
 import type { Change, Plan } from '../../planning/plan.js';
+import { joinPlans } from '../../planning/plan.js';
+import { withState } from '../../planning/planner.js';
 import { dropSecrets, keepSecrets, noSuchSecret } from '../../planning/secrets.js';
-import { remainingSteps, serverState } from '../../trust/readiness.js';
+import { remainingSteps } from '../../trust/readiness.js';
 import { usableSecret } from '../../trust/stored-secrets.js';
 import { allManaged, findToChange, findToRead, type Managed, type Query } from '../../workspace/lookup.js';
 import type { Workspace } from '../../workspace/workspace.js';
@@ -16,26 +18,22 @@ export function secretIdOf(ws: Workspace, query: Query, asked: string | undefine
   return id;
 }
 
-function secretChange(command: string, query: Query, edit: (plan: Plan, managed: Managed) => void): Change {
+function secretChange(command: string, query: Query, edit: (managed: Managed) => Partial<Plan>): Change {
   return {
     command: `secret ${command} ${query.name}`,
-    plan(ws, plan) {
+    plan(ws) {
       const managed = findToChange(ws, query);
-      edit(plan, managed);
-      plan.state = serverState(ws, managed, managed.server);
-      plan.next.push(...remainingSteps(ws, managed, managed.server));
+      return withState(ws, joinPlans([edit(managed), { next: remainingSteps(ws, managed, managed.server) }]), managed);
     },
   };
 }
 
 export function setSecrets(query: Query, values: ReadonlyMap<string, string>): Change {
-  return secretChange('set', query, (plan, managed) => keepSecrets(plan, managed, values));
+  return secretChange('set', query, ({ store, name, server }) => keepSecrets(store, name, server.definition, values));
 }
 
 export function removeSecret(query: Query, id: string): Change {
-  return secretChange('remove', query, (plan, { store, name }) =>
-    dropSecrets(plan, store, name, (secret) => secret.id === id),
-  );
+  return secretChange('remove', query, ({ store, name }) => dropSecrets(store, name, id));
 }
 
 /** From our own records: the keyring is not opened. */

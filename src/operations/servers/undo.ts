@@ -1,86 +1,118 @@
 import type { Scope, Server } from '../../model/definition.js';
 import { Failure } from '../../model/errors.js';
 import { same } from '../../model/json.js';
-import { REDACTED } from '../../model/secrets.js';
-import type { Intent } from '../../planning/intent.js';
-import { planOffHere } from '../../planning/override.js';
+import { commandFor } from '../../model/steps.js';
+import { inWords } from '../../model/text.js';
+import { forHistory } from '../../planning/history.js';
 import type { Change, Plan } from '../../planning/plan.js';
-import { planIntents } from '../../planning/planner.js';
-import type { ServerChange } from '../../state/history.js';
-import { fromLocked, toLocked } from '../../state/lock.js';
-import { hasConsent } from '../../trust/consent.js';
-import { remainingSteps } from '../../trust/readiness.js';
+import { joinPlans } from '../../planning/plan.js';
+import { plansOrThrow, tryOrder, withState } from '../../planning/planner.js';
+import { touchesServer } from '../../state/history.js';
+import type { ServerChange } from '../../state/history-format.js';
+import type { LockedServer } from '../../state/locked-server.js';
+import { fromLocked } from '../../state/locked-server.js';
 import { recentChanges } from '../../workspace/history.js';
-import type { Workspace } from '../../workspace/workspace.js';
+import { hasProjectOverride } from '../../workspace/lookup.js';
+import { Workspace } from '../../workspace/workspace.js';
+
+interface UndoOptions {
+  scope?: Scope;
+  skip?: boolean;
+  allowUnavailable?: boolean;
+}
 
 /** Reverses the last change and takes it off the history, so that the next undo goes further back. */
-export function undo(options: { scope?: Scope; skip?: boolean; allowUnavailable?: boolean }): Change {
+export function undo(options: UndoOptions): Change {
   return {
     command: 'undo',
-    plan(ws, plan) {
-      const [last] = recentChanges(ws, options.scope);
-      if (!last) {
-        plan.notes.add('There is nothing to undo.');
-        return;
-      }
-      ws.history().remove(last);
-      plan.needsConfirmation = true;
-      plan.notes.add(
-        `This ${options.skip ? 'forgets, and leaves in force,' : 'undoes'} "${last.command}" of ${last.at}.`,
-      );
-      if (options.skip) {
-        for (const { name, scope } of last.servers) {
-          plan.records.push({ name, scope, kind: 'history', action: 'remove', detail: last.command });
-        }
-        return;
-      }
-      for (const { name, offHere } of last.servers) {
-        if (offHere !== undefined) planOffHere(ws, plan, name, !offHere);
-      }
-      const changes = last.servers.filter(({ offHere }) => offHere === undefined);
-      const intents = changes.map((change) => ({
-        ...reversal(ws, plan, change),
-        allowUnavailable: options.allowUnavailable,
-      }));
-      planIntents(ws, plan, intents);
-      for (const intent of intents) {
-        if (intent.server?.enabled === false) plan.next.push(...remainingSteps(ws, intent, intent.server));
-      }
-      // An undo is itself no change to be undone.
-      plan.servers.length = 0;
+    plan(ws) {
+      const recent = recentChanges(ws, options.scope);
+      const [last] = recent;
+      if (!last) return joinPlans([{ notes: ['There is nothing to undo.'] }]);
+      // A sync leaves a record for each lock.
+      const undoes = recent.filter(({ at, command }) => at === last.at && command === last.command);
+      const changes = undoes.flatMap(({ servers }) => servers);
+      const note = `This ${options.skip ? 'forgets, and leaves in force,' : 'undoes'} "${last.command}" of ${last.at}.`;
+      const outcomes = changes.map((change): Partial<Plan> | Failure[] => {
+        const { name, scope } = change;
+        if (options.skip)
+          return { records: [{ name, scope, kind: 'history', action: 'remove', detail: last.command }] };
+        return touchesServer(change) ? reverse(ws, change, options) : reverseOverride(ws, change);
+      });
+      const plan = joinPlans([{ undoes, notes: [note] }, ...plansOrThrow(outcomes)]);
+      const [only, other] = changes;
+      return only && !other && !options.skip ? withState(ws, plan, only) : plan;
     },
   };
 }
 
-function reversal(ws: Workspace, plan: Plan, change: ServerChange): Intent {
-  const { name, scope, before, adopted = [] } = change;
-  const store = ws.store(scope);
-  const current = store.lock.get(name);
-  checkReversible(change, current);
-  const server = before && fromLocked(before);
-  const intent = { name, scope, server, release: adopted, forget: !server };
-  const writesAnew =
-    server?.enabled && !(current?.enabled && adopted.length > 0 && same(server.definition, current.definition));
-  if (!writesAnew || scope !== 'project' || hasConsent(store, name, server)) return intent;
-  plan.notes.add(`${name} comes back off: an undo never restores consent.`);
-  return { ...intent, server: { ...server, enabled: false } };
+function reverseOverride(ws: Workspace, { name, offHere }: ServerChange): Plan | Failure[] {
+  const scope = ws.scopes().find((each) => each !== 'local' && ws.store(each).lock.get(name)) ?? 'user';
+  return tryOrder(ws, { name, scope, request: { kind: 'override', offInProject: !offHere } });
 }
 
-function checkReversible({ name, before, after, adopted = [] }: ServerChange, current: Server | undefined): void {
+function reverse(here: Workspace, change: ServerChange, { allowUnavailable }: UndoOptions): Plan | Failure[] {
+  const { name, scope, before, after, offHere, project, adopted, entries } = change;
+  // The override that a removal lifted belongs to the project that it was run in.
+  const ws =
+    project && project !== here.project?.root ? new Workspace({ ...here.host, cwd: project }, here.draft) : here;
+  const current = ws.store(scope).lock.get(name);
+  checkReversible(change, current);
+  const { server, lost } =
+    before && !same(before, after) ? withSecrets(change, before, current) : { server: before && current, lost: [] };
+  const offInProject = offHere === undefined ? hasProjectOverride(ws, change) : !offHere;
+  // Consent and secrets go with a server that was added, but not with one whose entries were there before.
+  const keepsTrust = !after || Boolean(adopted?.length || entries);
+  const restore = (server: Server | undefined): Plan | Failure[] =>
+    tryOrder(ws, {
+      name,
+      scope,
+      request: { kind: 'restore', setup: { server, offInProject }, keepsTrust },
+      handling: { allowUnavailable, handBack: { adopted, entries } },
+    });
+
+  let plan = restore(server);
+  let whyOff = 'an undo never restores consent';
+  if (server && lost.length > 0 && Array.isArray(plan) && plan.every(({ code }) => code === 'UNSUPPORTED')) {
+    plan = restore({ ...server, enabled: false });
+    whyOff = `not every agent can take a reference there. The guard can: ${commandFor('update', change, '--guard')}`;
+  }
+  if (Array.isArray(plan)) return plan;
+  const { lock, ledger } = ws.store(scope);
+  const notes = [
+    lost.length > 0 && `${name} comes back without its secret. Set ${inWords(lost)} wherever the agent starts.`,
+    server?.enabled && !lock.get(name)?.enabled && `${name} comes back off: ${whyOff}.`,
+    !server && after && ledger.get(name).secrets && `The OS keyring keeps the secrets of ${name}, under "agents-pack".`,
+  ];
+  return joinPlans([plan, { notes: notes.filter((note) => typeof note === 'string') }]);
+}
+
+/** The earlier server, with the secrets that the lock still holds back in their places. `lost` names the others. */
+function withSecrets(
+  { name, variables = [] }: ServerChange,
+  before: LockedServer,
+  current: Server | undefined,
+): { server: Server; lost: string[] } {
+  const held = current ? forHistory(name, current).secrets : new Map<string, string>();
+  const text = JSON.stringify(before).replace(/\$\{([\w.-]+)\}/g, (reference, variable: string) =>
+    variables.includes(variable) && held.has(variable) ? JSON.stringify(held.get(variable)).slice(1, -1) : reference,
+  );
+  return { server: fromLocked(JSON.parse(text)), lost: variables.filter((variable) => !held.has(variable)) };
+}
+
+function checkReversible({ name, after, incomplete }: ServerChange, current: Server | undefined): void {
   const hint = 'To leave that change in force and reach the one before it: agents-pack mcp undo --skip';
   // A server that an earlier undo left off, for want of consent, is still the same server.
-  const comparable = (locked: ServerChange['after']): unknown => locked && { ...locked, enabled: undefined };
-  if (!same(comparable(current && toLocked(current)), comparable(after))) {
+  const comparable = (server: Server | undefined): unknown =>
+    server && forHistory(name, { ...server, enabled: true }).locked;
+  if (!same(comparable(current), comparable(after && fromLocked(after)))) {
     throw new Failure('DRIFT', `Something else has changed ${name} in the lock since then.`, hint);
   }
-  if (adopted.length > 0 && after?.route === 'guarded' && before?.route !== 'guarded') {
+  if (incomplete) {
     throw new Failure(
       'UNSUPPORTED',
-      `The import of ${name} put the guard in its entry's place, so there is no entry to hand back.`,
+      `Version 0.2.0 made that change, and kept too little of ${name} to reverse it.`,
       hint,
     );
-  }
-  if (before && JSON.stringify(before).includes(REDACTED)) {
-    throw new Failure('UNSUPPORTED', `${name} held a literal credential before, which the history did not keep.`, hint);
   }
 }

@@ -4,13 +4,13 @@ import { missingFolders } from '../../system/writing.js';
 import { defaultTargets, unavailable } from '../../workspace/agents.js';
 import { digestSkill, SkillCopies } from './copies.js';
 import type { SkillOptions } from './plan-copy.js';
-import { conflictsOf, noteReaders, planCopy } from './plan-copy.js';
+import { conflictsOf, planCopies } from './plan-copy.js';
 
 /** Without `--agents`, it refreshes the copies that we wrote, or else starts with the default agents. */
 export function installSkill({ scope, agents, force, allowUnavailable }: SkillOptions): Change {
   return {
     command: 'skill install',
-    plan(ws, plan) {
+    plan(ws) {
       const skill = new SkillCopies(ws, scope);
       const written = agents === undefined ? skill.written() : [];
       const fallback = written.length > 0 ? [] : defaultTargets(ws, scope);
@@ -34,9 +34,8 @@ export function installSkill({ scope, agents, force, allowUnavailable }: SkillOp
           root: skill.project?.root,
           folders,
         });
-        planCopy(ws, plan, scope, copy, skill.shipped);
-        noteReaders(ws, plan, copy, ids, 'will have');
       }
+      return planCopies(ws, scope, stale, skill.shipped, ids);
     },
   };
 }

@@ -1,9 +1,11 @@
 import path from 'node:path';
 import type { ProviderId } from '../../model/definition.js';
 import { Failure } from '../../model/errors.js';
+import type { RecordChange } from '../../model/results.js';
 import { redactText } from '../../model/secrets.js';
 import { inWords } from '../../model/text.js';
 import type { Plan } from '../../planning/plan.js';
+import { joinPlans } from '../../planning/plan.js';
 import { PROVIDERS } from '../../providers/index.js';
 import type { TargetOptions } from '../../workspace/agents.js';
 import type { Workspace } from '../../workspace/workspace.js';
@@ -25,21 +27,35 @@ export function conflictsOf({ path: file, state }: Copy, force: boolean | undefi
   return [new Failure('DRIFT', `${file} was edited after it was installed.`, `Keep it, or add --force to ${verb} it.`)];
 }
 
-export function planCopy(ws: Workspace, plan: Plan, scope: SkillScope, copy: Copy, text: string | undefined): void {
-  ws.draft.write(copy.path, () => text, false);
-  const before = copy.state === 'drifted' ? copy.text?.split('\n').map(redactText).join('\n') : copy.text;
-  const action = text === undefined ? 'remove' : copy.state === 'absent' ? 'add' : 'update';
-  // Every copy is the same text, so one diff of it is enough.
-  const shown = plan.records.some((record) => record.action === action) && copy.state !== 'drifted';
-  const sides = shown ? undefined : (): [string | undefined, string | undefined] => [before, text];
-  plan.records.push({ name: SKILL_NAME, scope, kind: 'skill', action, detail: copy.path, sides });
-  plan.needsConfirmation = true;
-  for (const id of copy.readers) if (PROVIDERS[id].needsRestart && ws.isInstalled(id)) plan.restart.add(id);
+/** Writes `text` to every copy, or deletes them. `asked` are the agents that the person named, or got by default. */
+export function planCopies(
+  ws: Workspace,
+  scope: SkillScope,
+  copies: readonly Copy[],
+  text: string | undefined,
+  asked: readonly ProviderId[],
+): Plan {
+  const actionOn = ({ state }: Copy): RecordChange['action'] =>
+    text === undefined ? 'remove' : state === 'absent' ? 'add' : 'update';
+  const planCopy = (copy: Copy): Partial<Plan> => {
+    ws.draft.write(copy.path, () => text, false);
+    const before = copy.state === 'drifted' ? copy.text?.split('\n').map(redactText).join('\n') : copy.text;
+    const action = actionOn(copy);
+    // Every copy is the same text, so one diff of it is enough.
+    const isShown = copy.state === 'drifted' || copy === copies.find((each) => actionOn(each) === action);
+    const sides = isShown ? ({ of: 'text', before, after: text } as const) : undefined;
+    return {
+      records: [{ name: SKILL_NAME, scope, kind: 'skill', action, detail: copy.path, sides }],
+      restart: copy.readers.filter((id) => PROVIDERS[id].needsRestart && ws.isInstalled(id)),
+      notes: readerNotes(ws, copy, asked, text === undefined ? 'will lose' : 'will have'),
+    };
+  };
+  return joinPlans(copies.map(planCopy));
 }
 
-export function noteReaders(ws: Workspace, plan: Plan, copy: Copy, asked: readonly ProviderId[], effect: string): void {
+function readerNotes(ws: Workspace, copy: Copy, asked: readonly ProviderId[], effect: string): string[] {
   const others = copy.readers.filter((id) => !asked.includes(id) && ws.isInstalled(id));
-  if (asked.length === 0 || others.length === 0) return;
+  if (asked.length === 0 || others.length === 0) return [];
   const titles = inWords(others.map((id) => PROVIDERS[id].title));
-  plan.notes.add(`${path.join(copy.path, '..', '..')} is also read by ${titles}, which ${effect} the skill too.`);
+  return [`${path.join(copy.path, '..', '..')} is also read by ${titles}, which ${effect} the skill too.`];
 }

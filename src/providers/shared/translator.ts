@@ -46,14 +46,18 @@ export function translator(shape: Shape): Pick<Provider, 'id' | 'title' | 'encod
     ),
     decode: explaining(
       (entry: unknown) => decode(shape, entry),
-      ({ message }) => [`This entry does not work for ${title}: ${message}.`, 'Fix or delete the entry by hand.'],
+      ({ message }) => [
+        `This entry does not work for ${title}: ${message}.`,
+        'Fix or delete the entry by hand.',
+        { reason: message },
+      ],
     ),
   };
 }
 
 function explaining<T, U>(
   work: (input: T) => U,
-  explain: (unsupported: UnsupportedEntry) => [message: string, hint: string],
+  explain: (unsupported: UnsupportedEntry) => [message: string, hint: string, details?: Failure['details']],
 ): (input: T) => U {
   return (input) => {
     try {

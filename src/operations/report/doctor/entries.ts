@@ -1,10 +1,12 @@
 // Each entry of one file: would its agent load it?
+
 import { type Definition, mapTexts } from '../../../model/definition.js';
 import { attempt, Failure } from '../../../model/errors.js';
 import { isRecord } from '../../../model/json.js';
 import { commandFor } from '../../../model/steps.js';
 import type { Entry } from '../../../providers/provider.js';
 import { describeField } from '../../../providers/shared/unsupported.js';
+import { isOrphanedGuard } from '../../../workspace/found-entries.js';
 import { isGuardDefinition } from '../../../workspace/guard-entry.js';
 import { inspect } from '../../../workspace/inspect.js';
 import type { Managed } from '../../../workspace/lookup.js';
@@ -41,6 +43,15 @@ export function auditEntries(
     const waiting = scope === 'project' && provider.awaitsTrust?.(ws.host, scope, ws.project, ws.peek, name);
     if (waiting) report.skip(`Whether ${provider.title} loads ${section.path}`, waiting);
     if (isGuardDefinition(definition)) {
+      if (attempt(() => isOrphanedGuard(ws, section, name)) === true) {
+        const fix = `Restore it from the history: ${commandFor('import', { name, scope })}`;
+        report.add(
+          'orphaned-guard',
+          place,
+          `${name} starts the guard, but the lock has no such server, so it offers no tools.`,
+          fix,
+        );
+      }
       auditGuard(ws, report, { name, scope, place, definition, server, on: true });
       return server ? [{ name, section, definition: server.definition }] : [];
     }
@@ -76,10 +87,7 @@ function readEntry(ws: Workspace, report: Report, section: ConfigSection, name: 
   const definition = attempt(() => provider.decode(entry));
   if (definition instanceof Failure) {
     const fatal = provider.pitfalls?.allOrNothing;
-    const effect =
-      fatal && !definition.message.includes('loading')
-        ? ` One bad entry stops ${provider.title} from loading any server.`
-        : '';
+    const effect = fatal ? ` One bad entry stops ${provider.title} from loading any server.` : '';
     report.add(
       fatal ? 'stops-loading' : 'skipped-entry',
       place,

@@ -32,6 +32,9 @@ export function doctor(ws: Workspace, options: { scope?: Scope; agents?: AgentCh
 function auditScope(ws: Workspace, report: Report, scope: Scope, ids: readonly ProviderId[]): void {
   const managed = readLock(ws, report, scope);
   for (const { name, store, server } of managed) {
+    for (const id of server.unknownTargets) {
+      report.skip(`${name} in "${id}"`, 'This version does not know that agent. Upgrade agents-pack.');
+    }
     if (!server.targets.some((id) => ids.includes(id))) continue;
     const place = { server: name, scope, path: store.lock.path };
     auditSecrets(ws, report, place, server.definition, 'lock', server.plain);

@@ -55,13 +55,13 @@ export function auditHiding(ws: Workspace, report: Report, asked: readonly Scope
 function auditPair(ws: Workspace, report: Report, name: string, narrow: ConfigSection, wide: ConfigSection): void {
   const { title, clash } = wide.provider;
   const fix = `Rename or remove one of the two. The other is in ${narrow.path}.`;
-  const reason = clash?.(entryAt(wide, name), entryAt(narrow, name));
+  const found = clash?.(entryAt(wide, name), entryAt(narrow, name));
   const place = placeOf(wide, name);
-  if (reason) {
+  if (found) {
     report.add(
-      /loading/.test(reason) ? 'stops-loading' : 'hidden-name',
+      found.stopsLoading ? 'stops-loading' : 'hidden-name',
       place,
-      `${name} is in two scopes. ${reason}.`,
+      `${name} is in two scopes. ${found.reason}.`,
       fix,
     );
   } else if (!isOverride(ws, narrow, name)) {

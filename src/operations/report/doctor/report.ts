@@ -10,6 +10,7 @@ export const CHECKS = {
   'rejected-file': 'error',
   'stops-loading': 'error',
   'skipped-entry': 'error',
+  'orphaned-guard': 'error',
   'command-not-found': 'error',
   'committed-secret': 'error',
   'readable-secret': 'error',

@@ -69,10 +69,10 @@ function misreadings({ definition }: Interpretation): number {
 
 /** The reason that most providers give, without the name of any. */
 function unreadable(failures: readonly Failure[]): Failure {
-  const reasons = failures.map(({ message }) => message.replace(/^.*?: /, ''));
+  const reasons = failures.map(({ details }) => String(details.reason));
   const votes = (reason: string): number => reasons.filter((each) => each === reason).length;
   const [reason] = reasons.toSorted((a, b) => votes(b) - votes(a));
-  return usage(`No agent could use the server in the snippet: ${reason}`, 'Fix that in the snippet.');
+  return usage(`No agent could use the server in the snippet: ${reason}.`, 'Fix that in the snippet.');
 }
 
 /** READMEs print a port or a switch without quotes, and spell streamable HTTP in many ways. */

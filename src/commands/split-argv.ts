@@ -1,0 +1,113 @@
+// Tells our flags from the server's own words, in any of the forms that `claude mcp add` takes.
+
+import { parseAgentChoice } from '../model/agents.js';
+import { SCOPES } from '../model/definition.js';
+import { attempt, Failure } from '../model/errors.js';
+import type { DefinitionInput } from '../model/input.js';
+import { inputFromText, isCommandLine, isUrl } from '../model/input.js';
+import { startsOthers } from '../model/program.js';
+import { usage } from '../model/rules.js';
+import { namesSecret } from '../model/secret-names.js';
+import type { Host } from '../system/host.js';
+import { findProgram } from '../system/programs.js';
+
+type FlagTable = Readonly<Record<string, { char?: string; type: string }>>;
+
+export interface ServerArgv {
+  /** The name and our own flags, for oclif. */
+  ours: string[];
+  /** The URL or the command, from bare words. */
+  bare: DefinitionInput;
+  /** The values of `--arg`. */
+  args?: string[];
+}
+
+/** Takes the server's words out before oclif sees them: it would reorder repeated ones, and refuse `--arg=-e`. */
+export function splitArgv(host: Host, argv: readonly string[], flags: FlagTable): ServerArgv {
+  const end = argv.includes('--') ? argv.indexOf('--') : argv.length;
+  const [rest, after] = [argv.slice(0, end), argv.slice(end + 1)];
+  const [ours, words, args]: [string[], string[], string[]] = [[], [], []];
+  let named = false;
+  let flagAfterWords = false;
+  let last: { name?: string; value: string } | undefined;
+  for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
+    const [, long, short, attached] = /^(?:--([\w-]+)(?==|$)|-(\w))(.*)$/s.exec(word) ?? [];
+    const [name, flag] =
+      Object.entries(flags).find(([each, { char }]) => each === long || (short && char === short)) ?? [];
+    const inCommand = words.length > 0 && !isUrl(words[0] ?? '');
+    if (flag) {
+      const given = flag.type === 'boolean' || attached ? [] : rest.splice(0, 1);
+      last = { name, value: given[0] ?? attached?.replace(/^=/, '') ?? '' };
+      // A whole command line in one word is complete.
+      const isOpen = inCommand && (words.length > 1 || !isCommandLine(words[0] ?? ''));
+      if (isOpen && !isSurelyOurs(name, last.value, argv))
+        throw unclear(`"${long ? `--${long}` : `-${short}`}" may be the server's own flag.`);
+      if (name === 'arg') args.push(last.value);
+      else ours.push(word, ...given);
+      flagAfterWords ||= inCommand;
+    } else if (
+      (last?.name === 'env' && /^\w+=/.test(word) && !isLoneValue(last.value, word)) ||
+      (last?.name === 'header' && /^[\w-]+:(?!\/\/)/.test(word))
+    ) {
+      // Claude Code takes several values after one flag.
+      ours.push(`--${last.name}`, word);
+      last = { ...last, value: word };
+    } else if (!inCommand && (word.startsWith('-') || !named)) {
+      named ||= !word.startsWith('-');
+      ours.push(word);
+    } else if (flagAfterWords) {
+      throw unclear("It is unclear which flags are the server's own.");
+    } else {
+      if (last?.name === 'env' && !isUrl(word)) checkIsCommand(host, word, last.value, after.length > 0);
+      words.push(word);
+      last = undefined;
+    }
+  }
+  if (!named && after.length > 0) ours.push(...after.splice(0, 1));
+  return { ours, bare: bareInput([...words, ...after], after.length > 0), args: args.length > 0 ? args : undefined };
+}
+
+function unclear(message: string): Failure {
+  return usage(message, 'Put "--" before its command, and our flags before that.');
+}
+
+/** For a flag after a command's words. Servers have a --timeout, a --transport and a --url of their own. */
+function isSurelyOurs(flag: string | undefined, value: string, argv: readonly string[]): boolean {
+  switch (flag) {
+    case 'scope':
+      return SCOPES.some((scope) => scope === value);
+    case 'agents':
+      return !(attempt(() => parseAgentChoice(value)) instanceof Failure);
+    case 'env':
+      return /^(?:\w+=|[A-Z_][A-Z\d_]*$)/.test(value);
+    case 'secret':
+      return argv.some((word) => word.includes(`\${input:${value}}`));
+    default:
+      return /^(?:yes|dry-run|json|guard|direct|plain|verify|allow-unavailable|unset-env)$/.test(flag ?? '');
+  }
+}
+
+/** Base64 ends in "=", and so looks like a variable with no value. */
+function isLoneValue(variable: string, word: string): boolean {
+  return !variable.includes('=') && /^\w+=+$/.test(word);
+}
+
+/** `--env KEY VALUE` would make the value the command, and print it. */
+function checkIsCommand(host: Host, word: string, variable: string, commandFollows: boolean): void {
+  const lacksValue = /^[^=]+=?$/.test(variable) && namesSecret(variable.replace('=', ''));
+  if (!commandFollows && !lacksValue) return;
+  const [program = ''] = word.split(' ');
+  if (startsOthers(program) || findProgram(host, program)) return;
+  throw usage(
+    'The word after --env and its variable is no program here. It may be the value.',
+    'Write --env NAME=value as one word, or --env NAME to pass on your own. Put "--" before the command.',
+  );
+}
+
+function bareInput([first, ...more]: readonly string[], wordByWord: boolean): DefinitionInput {
+  if (first === undefined) return {};
+  if (isUrl(first) && more.length > 0) {
+    throw usage('There are more words after the URL.', "Give a header as --header 'Name: value', in quotes.");
+  }
+  return isUrl(first) || (more.length === 0 && !wordByWord) ? inputFromText(first) : { command: first, args: more };
+}

@@ -1,0 +1,138 @@
+// From the entries of one name to the plan that adopts them.
+
+import type { ProviderId, Scope, Server } from '../../model/definition.js';
+import { Failure, throwAll } from '../../model/errors.js';
+import { buildDefinition, isCommandLine } from '../../model/input.js';
+import { same } from '../../model/json.js';
+import { checkNewName, STORED_NAME, secretValuesIn, usage } from '../../model/rules.js';
+import type { Secret } from '../../model/secrets.js';
+import { findSecrets } from '../../model/secrets.js';
+import type { Subject } from '../../model/steps.js';
+import { commandFor } from '../../model/steps.js';
+import type { ChoiceOptions } from '../../planning/choices.js';
+import { choicesOf } from '../../planning/choices.js';
+import { isMovable } from '../../planning/literal-secrets.js';
+import type { Plan } from '../../planning/plan.js';
+import { joinPlans } from '../../planning/plan.js';
+import { plansOrThrow, tryOrder } from '../../planning/planner.js';
+import { hasRecordedConsent } from '../../trust/consent.js';
+import { consentRequired } from '../../trust/readiness.js';
+import type { Adoption } from '../../workspace/adoption.js';
+import { adoptionOf } from '../../workspace/adoption.js';
+import type { FoundEntry } from '../../workspace/found-entries.js';
+import { isOrphanedGuard, providersOf } from '../../workspace/found-entries.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import { planRecovery } from './recover.js';
+import { referToSecrets } from './source-secrets.js';
+
+export interface ImportOptions extends ChoiceOptions {
+  scope?: Scope;
+  from?: ProviderId;
+  as?: string;
+  env?: string[];
+  headers?: string[];
+}
+
+/** With no entries, it applies the options to the server that is managed already. */
+export function planImport(
+  ws: Workspace,
+  subject: Subject,
+  entries: readonly FoundEntry[],
+  options: ImportOptions,
+): Plan {
+  const { scope } = subject;
+  const { toKeyring, allowUnavailable } = options;
+  const store = ws.store(scope);
+  const name = options.as ?? subject.name;
+  const renamed = name !== subject.name;
+  const known = store.lock.get(name);
+  checkImportedName(subject, name, renamed && known !== undefined);
+  const orphans = known || renamed ? [] : entries.filter(({ section }) => isOrphanedGuard(ws, section, name));
+  if (orphans.length > 0) return planRecovery(ws, subject, orphans, options);
+
+  const adoption =
+    known && entries.length === 0 ? adoptionOfLock(known) : adoptionOf(ws, subject, options.from, known, entries);
+  const { definition: found, agreeing, others } = adoption;
+  const choices = choicesOf(ws, scope, { ...options, route: toKeyring ? 'guarded' : options.route });
+  const copies = choices.agents ?? [];
+  checkCopies(subject, adoption, copies);
+
+  const plain = [...(known?.plain ?? []), ...(options.plain ?? [])];
+  const asked = buildDefinition({ env: options.env, headers: options.headers }, found);
+  const held = secretValuesIn(known?.definition);
+  // The transition moves it to the keyring; or the lock has it already.
+  const stays = (secret: Secret): boolean => (toKeyring && isMovable(secret)) || held.includes(secret.value);
+  const { definition, secrets } = referToSecrets(ws.host, name, { found, asked }, plain, stays);
+
+  const unmanaged = others.filter(({ state }) => state === 'unmanaged');
+  // Another definition is overwritten only where the person names both the one to keep and the agent to change.
+  const replaced = unmanaged.filter(({ section }) => options.from && !renamed && copies.includes(section.provider.id));
+  throwAll(replaced.filter(({ entry }) => findSecrets(entry, plain).length > 0).map(wouldLoseSecret));
+
+  // What the person changes on top of an entry that they consented to is their own.
+  const consented =
+    scope === 'project' &&
+    hasRecordedConsent(store, subject.name, {
+      definition: found,
+      route: adoption.isGuard ? 'guarded' : 'direct',
+      plain,
+    });
+  const from = providersOf(agreeing);
+  const outcome = tryOrder(ws, {
+    name,
+    scope,
+    request: { kind: 'adopt', definition, from, consented, choices },
+    handling: { adopt: renamed ? [] : providersOf([...agreeing, ...replaced]), allowUnavailable },
+    secrets,
+  });
+  // At project scope it is the entry that needs consent, since the lock does not have it yet.
+  const forEntry = (problem: Failure): Failure =>
+    problem.code === 'CONSENT_REQUIRED' && scope === 'project' && from[0] ? consentRequired(subject, from[0]) : problem;
+  const plans = plansOrThrow([Array.isArray(outcome) ? outcome.map(forEntry) : outcome]);
+
+  const notes = [
+    !same(definition, asked) &&
+      `${name} now reads its secret from the environment. Set that wherever the agents start.`,
+    toKeyring && known?.route !== 'guarded' && `${name} offers no tools until you have reviewed it.`,
+    known?.route === 'guarded' &&
+      !choices.route &&
+      !adoption.isGuard &&
+      `${name} stays guarded, so the guard takes its entry's place.`,
+    known?.enabled === false && entries.length > 0 && `${name} stays off, so its entry goes until you enable it.`,
+    ...(renamed ? agreeing : unmanaged).map(
+      (entry) =>
+        `${subject.name} in ${entry.section.path} ${replaced.includes(entry) ? 'is overwritten' : 'stays as it is, unmanaged'}.`,
+    ),
+  ];
+  return joinPlans([{ notes: notes.filter((note) => typeof note === 'string') }, ...plans]);
+}
+
+function adoptionOfLock({ definition, route }: Server): Adoption {
+  return { definition, agreeing: [], others: [], isGuard: route === 'guarded' };
+}
+
+function checkCopies({ name }: Subject, { definition, agreeing }: Adoption, copies: readonly ProviderId[]): void {
+  const isCopied = copies.some((id) => !providersOf(agreeing).includes(id));
+  if (!isCopied || definition.transport !== 'stdio' || !isCommandLine(definition.command)) return;
+  throw new Failure(
+    'UNSUPPORTED',
+    `${name} has its arguments inside its command, which other agents would not start.`,
+    'Import it without --agents, then give it --command and --arg with update.',
+  );
+}
+
+function checkImportedName(subject: Subject, name: string, taken: boolean): void {
+  if (name !== subject.name) checkNewName(name);
+  if (taken) throw new Failure('OWNERSHIP_CONFLICT', `${name} is already managed.`, 'Choose another name for --as.');
+  if (!STORED_NAME.test(name)) {
+    throw usage('A lock cannot hold that name.', `Give it another: ${commandFor('import', subject, '--as', 'NAME')}`);
+  }
+}
+
+function wouldLoseSecret({ name, section }: FoundEntry): Failure {
+  return new Failure(
+    'LITERAL_SECRET',
+    `${name} in ${section.path} holds a literal secret, which overwriting it would destroy.`,
+    `Take that entry out by hand, or leave ${section.provider.id} out of --agents.`,
+  );
+}

@@ -1,0 +1,63 @@
+// Recording consent, and showing what it is given to.
+
+import { Failure } from '../../model/errors.js';
+import type { Secret } from '../../model/secrets.js';
+import { describeSecret, findSecrets, redact } from '../../model/secrets.js';
+import type { Subject } from '../../model/steps.js';
+import { unpinnedNote } from '../../model/unpinned.js';
+import type { Plan } from '../../planning/plan.js';
+import { commandSettingsOf } from '../../providers/extras.js';
+import type { Trusted } from '../../trust/consent.js';
+import { commandsOf, giveConsent, hasRecordedConsent, shownForConsent, startingPlace } from '../../trust/consent.js';
+import type { Workspace } from '../../workspace/workspace.js';
+
+/** Consent to a command also covers the PATH that it is found on. */
+export function isOnRecord(ws: Workspace, { name, scope }: Subject, server: Trusted): boolean {
+  const store = ws.store(scope);
+  const samePath = store.ledger.get(name).consent?.searchPath === startingPlace(ws.host, store).searchPath;
+  return hasRecordedConsent(store, name, server) && (server.definition.transport !== 'stdio' || samePath);
+}
+
+/** `kept` is the definition as the record may hold it. */
+export function planConsent(
+  ws: Workspace,
+  { name, scope }: Subject,
+  server: Trusted,
+  kept = server.definition,
+): Partial<Plan> {
+  const store = ws.store(scope);
+  const { definition } = server;
+  const { consent: earlier } = store.ledger.get(name);
+  giveConsent(ws.host, store, name, server, kept);
+  const contact =
+    commandsOf(definition).length > 0 ? 'to contact this, and have your agent run its command' : 'to contact this';
+  const detail =
+    definition.transport === 'stdio'
+      ? `to run this in ${startingPlace(ws.host, store).folder}, with your rights and PATH`
+      : contact;
+  const sides = { of: 'text', before: earlier?.accepted, after: shownForConsent(server) } as const;
+  const unpinned = unpinnedNote(redact(definition, server.plain));
+  return {
+    records: [{ name, scope, kind: 'consent', action: earlier ? 'update' : 'add', detail, sides }],
+    notes: unpinned ? [unpinned] : [],
+  };
+}
+
+export const SHELL_SYNTAX = /[\s$`;|&<>()'"\\]/;
+
+/** What is redacted goes unseen, and in a command that could be code. */
+export function hiddenInCommands({ definition, plain }: Trusted): Secret[] {
+  const settings = commandSettingsOf(definition).map(([setting]) => setting);
+  return findSecrets(definition, plain).filter(
+    ({ keyPath: [field, , setting = ''] }) =>
+      field === 'command' || field === 'args' || (field === 'extras' && settings.includes(setting)),
+  );
+}
+
+export function cannotShow(name: string, hidden: Secret): Failure {
+  return new Failure(
+    'LITERAL_SECRET',
+    `${name} has what looks like a secret in its ${describeSecret(hidden)}, so its command cannot be shown whole.`,
+    'Read the entry in its file, and put a ${VAR} reference in that place.',
+  );
+}

@@ -1,0 +1,13 @@
+import type { Scope } from '../model/definition.js';
+import type { TargetOptions } from '../workspace/agents.js';
+import { resolveAgents } from '../workspace/agents.js';
+import type { Workspace } from '../workspace/workspace.js';
+import type { Choices } from './request.js';
+
+/** A person's choices as flags give them, with `--agents` still to be resolved. */
+export type ChoiceOptions = TargetOptions & Omit<Choices, 'agents'>;
+
+export function choicesOf(ws: Workspace, scope: Scope, options: ChoiceOptions): Choices {
+  const { route, agents, plain, allowInsecure, toKeyring } = options;
+  return { route, agents: agents && resolveAgents(ws, agents, scope), plain, allowInsecure, toKeyring };
+}

@@ -1,0 +1,229 @@
+// The one place where a server's next state, and the consent that it needs, are worked out. Pure.
+
+import type { Definition, ProviderId, Route, Server } from '../model/definition.js';
+import { inProviderOrder } from '../model/definition.js';
+import { Failure } from '../model/errors.js';
+import type { DefinitionInput } from '../model/input.js';
+import { buildDefinition } from '../model/input.js';
+import { differences } from '../model/json.js';
+import { needsGuard } from '../model/references.js';
+import { checkNewName, checkNewServer } from '../model/rules.js';
+import { commandFor } from '../model/steps.js';
+import { inWords } from '../model/text.js';
+import { withoutDirectExtras } from '../providers/extras.js';
+import { commandsOf, needsRecordedConsent, shownForConsent, trustDigest } from '../trust/consent.js';
+import { bindingOf } from '../trust/stored-secrets.js';
+import { moveToKeyring } from './literal-secrets.js';
+import type { ChangeRequest, Choices, Facts, Setup, Transition } from './request.js';
+
+/** Throws a `Failure` for a request that breaks a rule. */
+export function transition(current: Setup, request: ChangeRequest, facts: Facts): Transition {
+  const { server, secrets = [] } = nextServer(current.server, request, facts);
+  const next = { server, offInProject: nextOverride(current, server, request, facts) };
+  if (!server) {
+    const revoked = request.kind === 'remove' || (request.kind === 'restore' && !request.keepsTrust);
+    return { next, consent: revoked ? 'revoked' : 'unchanged', secrets };
+  }
+  checkNewCommands(current.server, server, request, facts);
+  return { next, consent: consentFor(current.server, server, request, facts), secrets };
+}
+
+interface Next {
+  server: Server | undefined;
+  secrets?: Transition['secrets'];
+}
+
+function nextServer(known: Server | undefined, request: ChangeRequest, facts: Facts): Next {
+  switch (request.kind) {
+    case 'add':
+      return added(known, request.definition, request.choices, facts);
+    case 'update':
+      return known ? updated(known, request.edit, request.choices, facts) : { server: undefined };
+    case 'adopt': {
+      const agents = [...(known?.targets ?? []), ...request.from, ...(request.choices.agents ?? [])];
+      const base = known ?? newServer(request.definition, 'direct', true, facts);
+      return redefined(base, known, request.definition, { ...request.choices, agents }, facts);
+    }
+    case 'switch':
+      return {
+        server: known && { ...known, enabled: request.on, targets: inProviderOrder(request.agents ?? known.targets) },
+      };
+    case 'remove':
+      return { server: known && request.agents && withoutAgents(known, request.agents) };
+    case 'restore':
+      return { server: request.setup.server && restored(known, request.setup.server, facts) };
+    case 'recover':
+      return {
+        server: known ?? {
+          ...request.server,
+          route: 'guarded',
+          enabled: true,
+          targets: inProviderOrder(request.agents),
+        },
+      };
+    case 'override':
+    case 'sync':
+      return { server: known };
+  }
+}
+
+function nextOverride(current: Setup, server: Server | undefined, request: ChangeRequest, facts: Facts): boolean {
+  if (request.kind === 'override') return request.offInProject;
+  if (request.kind === 'restore') return request.setup.offInProject;
+  // Left behind, it would turn off the next server of this name.
+  const orphaned = request.kind === 'remove' && !server && !facts.sharesOverride;
+  return current.offInProject && !orphaned;
+}
+
+function newServer(definition: Definition, route: Route, enabled: boolean, { now, defaultAgents }: Facts): Server {
+  return {
+    definition,
+    route,
+    enabled,
+    targets: defaultAgents,
+    unknownTargets: [],
+    addedAt: now,
+    plain: [],
+    allowInsecure: false,
+  };
+}
+
+/** `base` with a new definition and the person's choices. The rest stays, but that only the guard reads a keyring or a file. */
+function redefined(
+  base: Server,
+  known: Server | undefined,
+  typed: Definition,
+  choices: Choices,
+  { name }: Facts,
+): Next & { server: Server } {
+  const plain = [...new Set([...base.plain, ...(choices.plain ?? [])])];
+  const { definition, secrets } = choices.toKeyring ? moveToKeyring(typed, plain) : { definition: typed, secrets: [] };
+  const server = {
+    ...base,
+    definition,
+    route: choices.route ?? (needsGuard(definition) ? 'guarded' : base.route),
+    targets: inProviderOrder(choices.agents ?? base.targets),
+    plain,
+    // Permission to go unencrypted was given for one origin.
+    allowInsecure:
+      choices.allowInsecure || (base.allowInsecure && bindingOf(definition) === bindingOf(base.definition)),
+  };
+  checkNewServer(name, server, known?.definition);
+  return { server, secrets };
+}
+
+function added(known: Server | undefined, definition: Definition, choices: Choices, facts: Facts): Next {
+  if (!known) {
+    checkNewName(facts.name);
+    // Colleagues may not have agents-pack, so a project's command runs without the guard.
+    const route = definition.transport === 'stdio' && facts.scope !== 'project' ? 'guarded' : 'direct';
+    const { server, secrets } = redefined(
+      newServer(definition, route, false, facts),
+      undefined,
+      definition,
+      choices,
+      facts,
+    );
+    const enabled = server.route === 'direct' && (choices.route === 'direct' || commandsOf(definition).length === 0);
+    return { server: { ...server, enabled }, secrets };
+  }
+  // Settings that the repeat does not mention, such as imported extras, are no difference.
+  const { timeout = known.definition.timeout, extras } = definition;
+  const repeated = buildDefinition({ extras }, { ...definition, timeout, extras: known.definition.extras });
+  const { server, secrets } = redefined(known, known, repeated, choices, facts);
+  const fields = differences(
+    { ...known.definition, route: known.route },
+    { ...server.definition, route: server.route },
+  );
+  if (fields.length === 0)
+    return { server: { ...known, targets: inProviderOrder([...known.targets, ...server.targets]) }, secrets };
+  throw new Failure(
+    'OWNERSHIP_CONFLICT',
+    `${facts.name} is already managed, with another definition (${inWords(fields)}).`,
+    `Choose another name, or give the parts that change (--url, --command, --env and so on) to: ${commandFor('update', facts)}`,
+  );
+}
+
+function updated(known: Server, edit: DefinitionInput, choices: Choices, facts: Facts): Next {
+  const built = buildDefinition(edit, known.definition);
+  const changesKind = (built.transport === 'stdio') !== (known.definition.transport === 'stdio');
+  const definition = changesKind ? buildDefinition(edit, withoutDirectExtras(known.definition)) : built;
+  return redefined(known, known, definition, choices, facts);
+}
+
+function withoutAgents(known: Server, agents: readonly ProviderId[]): Server | undefined {
+  const targets = known.targets.filter((id) => !agents.includes(id));
+  return targets.length + known.unknownTargets.length > 0 ? { ...known, targets } : undefined;
+}
+
+/** An undo restores no consent, so a project's server that would be written without it comes back off. */
+function restored(known: Server | undefined, server: Server, facts: Facts): Server {
+  const isThere =
+    known?.enabled &&
+    trustDigest(known) === trustDigest(server) &&
+    server.targets.every((id) => known.targets.includes(id));
+  return server.enabled && !isThere && !mayWrite(server, facts) ? { ...server, enabled: false } : server;
+}
+
+function hasRecord(server: Server, { consentedTo }: Facts): boolean {
+  return consentedTo !== undefined && consentedTo === trustDigest(server);
+}
+
+function isConsented(server: Server, facts: Facts): boolean {
+  return !needsRecordedConsent(facts.scope, server) || hasRecord(server, facts);
+}
+
+/** The guard's entry is harmless in a person's own files: the guard itself asks for consent. */
+function mayWrite(server: Server, facts: Facts): boolean {
+  return isConsented(server, facts) || (server.route === 'guarded' && facts.scope !== 'project');
+}
+
+/** Refuses to put another program in a direct server's place, unless the request says `direct` too. */
+function checkNewCommands(known: Server | undefined, server: Server, request: ChangeRequest, facts: Facts): void {
+  if (!known || server.route !== 'direct' || (request.kind !== 'update' && request.kind !== 'adopt')) return;
+  if (request.choices.route === 'direct') return;
+  const before = commandsOf(known.definition);
+  if (commandsOf(server.definition).every((command) => before.includes(command))) return;
+  // It will wait for `approve`.
+  if (!server.enabled && needsRecordedConsent(facts.scope, server)) return;
+  if (request.kind === 'adopt') {
+    const runsAlready = known.enabled && server.targets.every((id) => request.from.includes(id));
+    // A project's entry is written only with consent to it.
+    if (runsAlready || facts.scope === 'project') return;
+  }
+  const what = known.definition.transport === 'stdio' ? 'run another program' : 'run a command';
+  throw new Failure(
+    'CONSENT_REQUIRED',
+    `This would have your agents ${what} for ${facts.name}, with no guard between.`,
+    'If you mean that, add --direct, which is consent to run it. To review it before it runs, add --guard.',
+    { newCommand: shownForConsent(server) },
+  );
+}
+
+function consentFor(
+  known: Server | undefined,
+  server: Server,
+  request: ChangeRequest,
+  facts: Facts,
+): Transition['consent'] {
+  const isOwn = facts.scope !== 'project';
+  const wasConsented = known !== undefined && isConsented(known, facts);
+  // What a person writes is their own: anew, or on top of something that had their consent.
+  const authored = (isAuthor: boolean): Transition['consent'] => {
+    if (!isAuthor) return mayWrite(server, facts) ? 'unchanged' : 'missing';
+    return server.route === 'direct' && server.enabled ? 'given' : 'unchanged';
+  };
+  switch (request.kind) {
+    case 'add':
+    case 'update':
+      return authored(isOwn || !known || wasConsented);
+    case 'adopt':
+      return authored(isOwn || request.consented);
+    case 'switch':
+      // Consent is what the server had while it was off, and what it keeps when it goes off.
+      if (!wasConsented) return server.route === 'guarded' && isOwn ? 'unchanged' : 'missing';
+      return server.route === 'direct' && isOwn ? 'given' : 'unchanged';
+    default:
+      return authored(isOwn);
+  }
+}

@@ -1,0 +1,87 @@
+// A server as a lock, or the history, spells it.
+import * as v from 'valibot';
+import type { Definition, Server } from '../model/definition.js';
+import { inProviderOrder, isProviderId, ROUTES } from '../model/definition.js';
+import { transportOf } from '../model/input.js';
+
+const agentId = v.pipe(v.string(), v.regex(/^[a-z][a-z0-9-]{0,31}$/));
+const texts = v.optional(v.record(v.string(), v.string()));
+const shared = {
+  timeout: v.optional(v.pipe(v.number(), v.gtValue(0), v.maxValue(86_400))),
+  extras: v.optional(v.record(agentId, v.record(v.string(), v.unknown()))),
+  plain: v.optional(v.array(v.string())),
+  route: v.optional(v.picklist(ROUTES)),
+  enabled: v.optional(v.boolean()),
+  targets: v.array(agentId),
+  addedAt: v.string(),
+};
+export const RemoteSchema = v.strictObject({
+  url: v.string(),
+  transport: v.optional(v.picklist(['http', 'sse', 'ws'])),
+  headers: texts,
+  allowInsecure: v.optional(v.boolean()),
+  ...shared,
+});
+export const StdioSchema = v.strictObject({
+  command: v.string(),
+  transport: v.optional(v.literal('stdio')),
+  args: v.optional(v.array(v.string())),
+  env: texts,
+  ...shared,
+});
+
+export const LockedServerSchema = v.union([RemoteSchema, StdioSchema]);
+export type LockedServer = v.InferInput<typeof LockedServerSchema>;
+
+export function fromLocked(locked: LockedServer): Server {
+  const settings = { timeout: locked.timeout, extras: locked.extras as Definition['extras'] };
+  return {
+    definition:
+      'url' in locked
+        ? {
+            transport: locked.transport ?? transportOf(locked.url),
+            url: locked.url,
+            headers: locked.headers ?? {},
+            ...settings,
+          }
+        : { transport: 'stdio', command: locked.command, args: locked.args ?? [], env: locked.env ?? {}, ...settings },
+    route: locked.route ?? 'direct',
+    enabled: locked.enabled ?? true,
+    targets: inProviderOrder(locked.targets),
+    unknownTargets: locked.targets.filter((id) => !isProviderId(id)),
+    addedAt: locked.addedAt,
+    plain: locked.plain ?? [],
+    allowInsecure: 'url' in locked && locked.allowInsecure === true,
+  };
+}
+
+const filled = <T extends object>(value: T | undefined): T | undefined =>
+  Object.keys(value ?? {}).length > 0 ? value : undefined;
+
+/** A definition in a lock's order, with what is empty or usual left undefined. */
+export function spellDefinition(definition: Definition): Record<string, unknown> {
+  const reach =
+    definition.transport === 'stdio'
+      ? { command: definition.command, args: filled(definition.args), env: filled(definition.env) }
+      : {
+          url: definition.url,
+          transport: definition.transport === 'http' ? undefined : definition.transport,
+          headers: filled(definition.headers),
+        };
+  return { ...reach, timeout: definition.timeout, extras: filled(definition.extras) };
+}
+
+/** Leaves out every default, so that a plain remote server is its URL, targets and date. */
+export function toLocked(server: Server): LockedServer {
+  const { definition, route, enabled, targets, unknownTargets, addedAt, plain, allowInsecure } = server;
+  const locked: Record<string, unknown> = {
+    ...spellDefinition(definition),
+    allowInsecure: (allowInsecure && definition.transport !== 'stdio') || undefined,
+    plain: filled(plain),
+    route: route === 'direct' ? undefined : route,
+    enabled: enabled ? undefined : false,
+    targets: [...targets, ...unknownTargets],
+    addedAt,
+  };
+  return Object.fromEntries(Object.entries(locked).filter(([, value]) => value !== undefined)) as LockedServer;
+}
