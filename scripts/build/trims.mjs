@@ -104,17 +104,6 @@ function importLazily(code, file) {
   return lazy;
 }
 
-/** Turns our table of commands into getters, so that a run sets up one command and only the code behind it. */
-function commandsOnDemand(code) {
-  const imports = [...code.matchAll(/^import \{ (\w+) \} from ('\.\/.*');$/gm)];
-  if (imports.length === 0) throw new Error(`Found no commands in ${COMMANDS}`);
-  return imports.reduce((lazy, [line, name, file]) => {
-    const entry = new RegExp(`(\\S+): ${name},`);
-    if (!entry.test(lazy)) throw new Error(`Expected ${name} in the table of ${COMMANDS}`);
-    return lazy.replace(line, '').replace(entry, `get $1() { return require(${file}).${name}; },`);
-  }, code);
-}
-
 export function trims() {
   const unseen = new Set(Object.keys(TRIMS));
   return {
@@ -128,10 +117,6 @@ export function trims() {
         for (const trim of TRIMS[file] ?? []) contents = replaceOnce(contents, trim, file);
         return { contents: file.startsWith(OCLIF) ? importLazily(contents, file) : contents };
       });
-      onLoad({ filter: /commands.index\.ts$/ }, () => ({
-        contents: commandsOnDemand(fs.readFileSync(COMMANDS, 'utf8')),
-        loader: 'ts',
-      }));
       onEnd(() => ({ errors: [...unseen].map((file) => ({ text: `${file} has a trim, but was not bundled` })) }));
     },
   };

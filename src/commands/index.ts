@@ -1,57 +1,39 @@
-import { Completion } from './completion.js';
-import { Help } from './help.js';
-import { Add } from './mcp/add.js';
-import { Approve } from './mcp/approve.js';
-import { Call } from './mcp/call.js';
-import { Console } from './mcp/console.js';
-import { Disable } from './mcp/disable.js';
-import { Discover } from './mcp/discover.js';
-import { Doctor } from './mcp/doctor.js';
-import { Enable } from './mcp/enable.js';
-import { Get } from './mcp/get.js';
-import { History } from './mcp/history.js';
-import { Import } from './mcp/import.js';
-import { List } from './mcp/list.js';
-import { Login } from './mcp/login.js';
-import { Remove } from './mcp/remove.js';
-import { SecretList } from './mcp/secret/list.js';
-import { SecretRemove } from './mcp/secret/remove.js';
-import { SecretSet } from './mcp/secret/set.js';
-import { Serve } from './mcp/serve.js';
-import { Status } from './mcp/status.js';
-import { Sync } from './mcp/sync.js';
-import { Test } from './mcp/test.js';
-import { Undo } from './mcp/undo.js';
-import { Update } from './mcp/update.js';
-import { SkillInstall } from './skill/install.js';
-import { SkillRemove } from './skill/remove.js';
+import type { Command } from '@oclif/core';
+import { mapValues } from '../model/json.js';
 
-export const commands = {
-  mcp: Console,
-  'mcp:add': Add,
-  'mcp:update': Update,
-  'mcp:remove': Remove,
-  'mcp:status': Status,
-  'mcp:list': List,
-  'mcp:get': Get,
-  'mcp:sync': Sync,
-  'mcp:disable': Disable,
-  'mcp:enable': Enable,
-  'mcp:discover': Discover,
-  'mcp:import': Import,
-  'mcp:approve': Approve,
-  'mcp:test': Test,
-  'mcp:call': Call,
-  'mcp:serve': Serve,
-  'mcp:login': Login,
-  'mcp:doctor': Doctor,
-  'mcp:history': History,
-  'mcp:undo': Undo,
-  'mcp:secret:set': SecretSet,
-  'mcp:secret:remove': SecretRemove,
-  'mcp:secret:list': SecretList,
-  'skill:install': SkillInstall,
-  'skill:remove': SkillRemove,
-  completion: Completion,
-  help: Help,
+/** `require`, because oclif cannot wait for an `import()` here. */
+const LOADERS: Record<string, () => Command.Class> = {
+  mcp: () => require('./mcp/console.js').Console,
+  'mcp:add': () => require('./mcp/add.js').Add,
+  'mcp:update': () => require('./mcp/update.js').Update,
+  'mcp:remove': () => require('./mcp/remove.js').Remove,
+  'mcp:status': () => require('./mcp/status.js').Status,
+  'mcp:list': () => require('./mcp/list.js').List,
+  'mcp:get': () => require('./mcp/get.js').Get,
+  'mcp:sync': () => require('./mcp/sync.js').Sync,
+  'mcp:disable': () => require('./mcp/disable.js').Disable,
+  'mcp:enable': () => require('./mcp/enable.js').Enable,
+  'mcp:discover': () => require('./mcp/discover.js').Discover,
+  'mcp:import': () => require('./mcp/import.js').Import,
+  'mcp:approve': () => require('./mcp/approve.js').Approve,
+  'mcp:test': () => require('./mcp/test.js').Test,
+  'mcp:call': () => require('./mcp/call.js').Call,
+  'mcp:serve': () => require('./mcp/serve.js').Serve,
+  'mcp:login': () => require('./mcp/login.js').Login,
+  'mcp:doctor': () => require('./mcp/doctor.js').Doctor,
+  'mcp:history': () => require('./mcp/history.js').History,
+  'mcp:undo': () => require('./mcp/undo.js').Undo,
+  'mcp:secret:set': () => require('./mcp/secret/set.js').SecretSet,
+  'mcp:secret:remove': () => require('./mcp/secret/remove.js').SecretRemove,
+  'mcp:secret:list': () => require('./mcp/secret/list.js').SecretList,
+  'skill:install': () => require('./skill/install.js').SkillInstall,
+  'skill:remove': () => require('./skill/remove.js').SkillRemove,
+  completion: () => require('./completion.js').Completion,
+  help: () => require('./help.js').Help,
 };
+
+/** Each command is a getter, so that a run sets up only its own command and the code behind it. */
+export const commands: Readonly<Record<string, Command.Class>> = Object.defineProperties(
+  {},
+  mapValues(LOADERS, (get) => ({ get, enumerable: true })),
+);
