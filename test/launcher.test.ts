@@ -1,11 +1,14 @@
 import fs from 'node:fs';
+import { SourceMap } from 'node:module';
 import path from 'node:path';
+import { stamped } from '../scripts/build/launchable.mjs';
 import { checkLoadable } from '../scripts/build/loadable.mjs';
 import { replaceOnce } from '../scripts/build/trims.mjs';
 import { repository, Sandbox } from './support/sandbox.mjs';
 
 const ADD = 'mcp add docs https://example.com/mcp';
 const CACHE = `node-${process.version}-${process.arch}.cache`;
+const MAP = JSON.parse(fs.readFileSync(path.join(repository, 'dist/main.js.map'), 'utf8'));
 const asRoot = process.geteuid?.() === 0 ? test : test.skip;
 
 /** Says on standard error what V8 made of the cache, and which files and built-in modules were loaded. */
@@ -141,6 +144,38 @@ describe('the bundle', () => {
     expect(loaded.filter((name: string) => heavy.test(name))).toEqual([]);
   });
 
+  test('sets up only the command that runs', async () => {
+    const installed = new Installed().withoutCache();
+    await installed.run('mcp list', { env: { NODE_V8_COVERAGE: installed.path('coverage') } });
+    const { result } = installed.readJson(`coverage/${fs.readdirSync(installed.path('coverage'))[0]}`);
+    const code = installed.read('package/dist/main.js');
+    const map = new SourceMap(MAP);
+    const sourceAt = (offset: number) => {
+      const lines = code.slice(0, offset).split('\n');
+      return map.findEntry(lines.length - 1, lines.at(-1).length).originalSource;
+    };
+    const { functions } = result.find(({ url }) => url.endsWith('dist/main.js'));
+    const ran = functions.filter(({ ranges }) => ranges[0].count > 0);
+    const sources = new Set(ran.map(({ ranges }) => sourceAt(ranges[0].endOffset - 1)));
+    expect([...sources].filter((source) => source?.includes('src/commands/mcp/'))).toEqual([
+      '../src/commands/mcp/list.ts',
+    ]);
+  });
+
+  test('has a source map without source text, or a path of the machine that built it', () => {
+    expect(MAP.sourcesContent).toBeUndefined();
+    const ours = /^(\.\.\/(src\/|node_modules\/|package\.json$)|shared:)/;
+    expect(MAP.sources.filter((source: string) => !ours.test(source))).toEqual([]);
+  });
+
+  test('can be profiled by source file and line', async () => {
+    const sandbox = new Sandbox();
+    await sandbox.ok(`${ADD} --yes`, { node: ['--cpu-prof', '--cpu-prof-interval=50', '--cpu-prof-name=add'] });
+    const { code } = await sandbox.exec(process.execPath, [path.join(repository, 'scripts/profile.mjs'), 'add']);
+    expect(code).toBe(0);
+    expect(sandbox.read('add')).toMatch(/"functionName":"src\/transaction\/[\w-]+\.ts:\d+"/);
+  });
+
   test.each(['--help', '--version', 'mcp status'])('ends quietly when nobody reads %s', async (line) => {
     const installed = new Installed();
     const child = installed.spawn(process.execPath, [installed.path('package/bin/run.js'), ...line.split(' ')]);
@@ -159,6 +194,10 @@ describe('the bundle', () => {
     checkLoadable(needing('node:fs', 'path', '@napi-rs/keyring', './diff.js'), ['diff.js']);
     expect(() => checkLoadable(needing('cli-spinners'), [])).toThrow('cli-spinners');
     expect(() => checkLoadable(needing('./diff.js'), ['ws.js'])).toThrow('./diff.js');
+  });
+
+  test('is not built with a character that the launcher would misread', () => {
+    expect(() => stamped('\n/é/.test(a)')).toThrow('must be ASCII');
   });
 
   test('is not built when the target of a trim has moved', () => {

@@ -1,6 +1,6 @@
 // One CommonJS file for our source and the libraries that most runs need, and a side file for each of the others.
-import { hash } from 'node:crypto';
 import { build } from 'esbuild';
+import { asciiSource, stamped, WRAPPER } from './launchable.mjs';
 import { checkLoadable, INSTALLED } from './loadable.mjs';
 import { root } from './output.mjs';
 import { trims } from './trims.mjs';
@@ -72,7 +72,17 @@ export async function bundle() {
       });
     },
   };
-  const main = await build({ ...common, entryPoints: ['src/main.ts'], plugins: [setAside, sharedBuiltins, trims()] });
+  const main = await build({
+    ...common,
+    ...WRAPPER,
+    entryPoints: ['src/main.ts'],
+    outfile: 'dist/main.js',
+    // The map is published, so it holds positions and no source text.
+    sourcemap: 'linked',
+    sourcesContent: false,
+    plugins: [setAside, sharedBuiltins, trims(), asciiSource],
+  });
+  const textOf = (name) => main.outputFiles.find(({ path }) => path.endsWith(name)).text;
 
   const files = {};
   const metafiles = [main.metafile];
@@ -81,17 +91,8 @@ export async function bundle() {
     files[sideFile(name)] = side.outputFiles[0].text;
     metafiles.push(side.metafile);
   }
-  files['main.js'] = forLauncher(main.outputFiles[0].text);
+  files['main.js.map'] = textOf('main.js.map');
+  files['main.js'] = stamped(textOf('main.js'));
   checkLoadable(metafiles, Object.keys(files));
   return { files, inputs: metafiles.flatMap(({ inputs }) => Object.keys(inputs)) };
-}
-
-/** Run as a script, the result gives the launcher a function to call. It is also an ordinary module, for oclif's tools. */
-function forLauncher(code) {
-  const scope = 'module, require, __filename, __dirname';
-  const wrapped = `((run) => (typeof module === 'object' ? run(${scope}) : run))(function (${scope}) {\n${code}});\n`;
-  // ASCII needs no decoding. esbuild has escaped all but regular expressions.
-  const ascii = wrapped.replace(/[^\0-\x7f]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
-  // This line also heads the code cache. At 64 bytes it leaves the rest aligned, so that V8 need not copy it.
-  return `// sha256:${hash('sha256', ascii).slice(0, 54)}\n${ascii}`;
 }
