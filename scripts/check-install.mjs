@@ -5,6 +5,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { withBug } from '../test/support/bug.mjs';
 import { McpClient, textOf } from '../test/support/mcp-client.mjs';
 import { Mock } from '../test/support/mcp-servers.mjs';
 import { closeSandboxes, repository, Sandbox } from '../test/support/sandbox.mjs';
@@ -56,6 +57,13 @@ async function checkGuardedCall(sandbox) {
   assert.equal(await agent.close(), 0);
 }
 
+/** Without its source map, an installed package could not say where a fault arose. */
+async function checkStack(sandbox) {
+  const env = { AGENTS_PACK_DEBUG: '1', ...withBug('lookingForLock', 'A bug') };
+  const { stderr } = await sandbox.exec('agents-pack', ['mcp', 'list'], { env });
+  assert.match(stderr, /at src\/[\w/-]+\.ts:\d+/);
+}
+
 const asked = process.argv.slice(2);
 try {
   for (const name of asked.length > 0 ? asked : Object.keys(SOURCES)) {
@@ -65,6 +73,7 @@ try {
     sandbox.env.PATH = bin + path.delimiter + sandbox.env.PATH;
     await checkMainJob(sandbox);
     await checkGuardedCall(sandbox);
+    await checkStack(sandbox);
     console.log(`Installed from ${name}: the main job and a guarded call work on Node ${process.versions.node}.`);
     if (name === 'tarball')
       console.log(`${await checkEveryCommand(bin)} runs in a pipe and a terminal ended as they should.`);

@@ -4,10 +4,16 @@ import type { Problem } from '../model/results.js';
 import { redactText } from '../model/secrets.js';
 import { toJson } from '../model/text.js';
 import type { Host } from '../system/host.js';
+import { printStackIfAsked, STACK_HINT } from '../system/stack.js';
 import { forTerminal, makeStyle, type View } from '../views/style.js';
 
 const STREAMS = { stdout: 1, stderr: 2 } as const;
 type StreamName = keyof typeof STREAMS;
+
+const INTERNAL_HINT = `This is a fault in agents-pack. ${STACK_HINT}\nSee how things stand: agents-pack mcp status`;
+
+/** Whether this run has printed its result. */
+export const printed = { result: false };
 
 /** Asks the system first, since Node's own streams cost milliseconds to set up. */
 function isTerminal(descriptor: number): boolean {
@@ -27,6 +33,7 @@ export class Terminal {
 
   /** A command's result: one JSON object, or the view's lines. */
   result<T extends object>(result: T, view: View<T>, ok = true): void {
+    printed.result = true;
     if (this.json) write('stdout', `${toJson({ schemaVersion: 1, ok, ...result })}\n`);
     else this.draw('stdout', result, view);
   }
@@ -58,14 +65,10 @@ export function write(name: StreamName, text: string): void {
   if (written < bytes.length) process[name].once('error', () => {}).write(bytes.subarray(written));
 }
 
+/** Any error but a `Failure` is `INTERNAL`. Each one that a person sees passes here, so its stack is printed here. */
 export function problemOf(error: unknown): Problem {
   const { code, message, hint } =
-    error instanceof Failure
-      ? error
-      : new Failure(
-          'INTERNAL',
-          messageOf(error),
-          'This is a fault in agents-pack. See how things stand: agents-pack mcp status',
-        );
+    error instanceof Failure ? error : new Failure('INTERNAL', messageOf(error), INTERNAL_HINT);
+  if (code === 'INTERNAL') printStackIfAsked(error);
   return { code, message: redactText(message), hint };
 }
