@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { withBug } from './support/bug.mjs';
+import { McpClient, openGuard, spawnGuard, textOf } from './support/mcp-client.mjs';
+import { Mock, tool } from './support/mcp-servers.mjs';
 import { repository, Sandbox } from './support/sandbox.mjs';
 
 const TOKEN = `ghp_${'a1B2'.repeat(9)}`;
@@ -55,5 +57,26 @@ describe('AGENTS_PACK_DEBUG=1', () => {
     expect(stderr.split('\n')[0]).toBe(SHOWN);
     expect(stderr).toContain('Error INTERNAL');
     expect(stderr).not.toContain(TOKEN);
+  });
+
+  test('covers a request that the guard fails to answer, but not one that it refuses', async () => {
+    const box = new Sandbox();
+    await Mock.guarded(box);
+    const agent = new McpClient(spawnGuard(box, 'mock', debugging('shakingHands')));
+    await expect(agent.request('no/such/method')).rejects.toThrow('-32601');
+    await expect(agent.initialize()).rejects.toThrow('Broke');
+    await agent.close();
+    expect(agent.stderr.split('\n')[0]).toBe(SHOWN);
+    expect(firstInSource(agent.stderr)).toMatch(/^find\(/);
+  });
+
+  test("covers the guard's comparison of tools", async () => {
+    const box = new Sandbox();
+    (await Mock.guarded(box)).set({ tools: [tool('unapproved')] });
+    const agent = await openGuard(box, 'mock', debugging('comparingTools'));
+    expect(textOf(await agent.call('read'))).toContain('AGENTS_PACK_DEBUG=1');
+    await agent.close();
+    expect(agent.stderr).toContain(SHOWN);
+    expect(firstInSource(agent.stderr)).toMatch(/^toSorted\(/);
   });
 });

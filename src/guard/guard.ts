@@ -14,6 +14,7 @@ import {
 import { ignore } from '../connection/waiting.js';
 import { Failure } from '../model/errors.js';
 import type { JsonObject } from '../model/json.js';
+import { printStackIfAsked } from '../system/stack.js';
 import { Agent } from './agent.js';
 import type { ApprovalSource } from './authorization.js';
 import { legacyResult, legacyTool, modernResult } from './eras.js';
@@ -139,7 +140,8 @@ class Guard implements Handlers {
 }
 
 /** A failed call is answered with a result, because agents show that to the model and may hide an error. */
-function refusal({ method }: Request, error: unknown): JsonObject {
+function refusal({ method, signal }: Request, error: unknown): JsonObject {
+  if (!(error instanceof Failure || error instanceof RpcError || signal?.aborted)) printStackIfAsked(error);
   if (!(error instanceof Failure)) throw error;
   if (method === 'tools/call') return { content: [{ type: 'text', text: explain(error) }], isError: true };
   throw new RpcError({ code: ERROR.internal, message: explain(error), data: { code: error.code } });

@@ -5,6 +5,7 @@ import { catalogueDigest } from '../model/catalogue.js';
 import { Failure, messageOf } from '../model/errors.js';
 import type { JsonObject } from '../model/json.js';
 import { commandFor } from '../model/steps.js';
+import { printStackIfAsked, STACK_HINT } from '../system/stack.js';
 import type { Agent } from './agent.js';
 import type { ApprovalSource, Authorization } from './authorization.js';
 import { RecheckBudget } from './recheck-budget.js';
@@ -186,11 +187,12 @@ export class ServerSession {
   }
 
   #unexpected(error: unknown): Failure {
+    printStackIfAsked(error);
     const { name } = this.approvals;
     return new Failure(
       'INTERNAL',
       `Cannot guard ${name}: ${messageOf(error)}`,
-      `Run \`${commandFor('test', this.approvals)}\`.`,
+      `Run \`${commandFor('test', this.approvals)}\`. ${STACK_HINT}`,
     );
   }
 }
