@@ -9,7 +9,9 @@ export default {
   modulePathIgnorePatterns: ['<rootDir>/test/agents/node_modules/'],
   extensionsToTreatAsEsm: ['.ts'],
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
-  transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2023' } }] },
+  // With .mjs, tests also run where Jest is started without --experimental-vm-modules, as by npx or an editor.
+  transform: { '\\.(ts|mjs)$': ['@swc/jest', { jsc: { target: 'es2023' } }] },
+  globalSetup: '<rootDir>/scripts/jest/build-if-stale.mjs',
   setupFilesAfterEnv: ['<rootDir>/test/support/setup.ts'],
   testTimeout: 120_000,
   // Most tests wait for a child process, so a worker for every core pays.
