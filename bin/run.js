@@ -42,7 +42,8 @@ function saveCache() {
   }
 }
 
-const script = new Script(source, { filename: bundle, cachedData: readCache() });
+// The cache keeps this name for stacks, so it must hold wherever the package is installed.
+const script = new Script(source, { filename: 'dist/main.js', cachedData: readCache() });
 const program = {};
 script.runInThisContext()(program, (id) => require(id.startsWith('.') ? path.join(dist, id) : id), bundle, dist);
 

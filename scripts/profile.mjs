@@ -11,7 +11,7 @@ const LISTED = 20;
 const map = new SourceMap(JSON.parse(fs.readFileSync(path.join(dist, 'main.js.map'), 'utf8')));
 
 function inSource(frame) {
-  if (!frame.url.endsWith('dist/main.js')) return frame;
+  if (frame.url !== 'dist/main.js') return frame;
   const { originalSource, originalLine, originalColumn } = map.findEntry(frame.lineNumber, frame.columnNumber);
   if (!originalSource) return frame;
   const source = path.posix.join('dist', originalSource);

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { stamped } from '../scripts/build/launchable.mjs';
 import { checkLoadable } from '../scripts/build/loadable.mjs';
 import { replaceOnce } from '../scripts/build/trims.mjs';
+import { withBug } from './support/bug.mjs';
 import { repository, Sandbox } from './support/sandbox.mjs';
 
 const ADD = 'mcp add docs https://example.com/mcp';
@@ -62,6 +63,13 @@ describe('the code cache', () => {
     expect((await installed.spy()).cache).toBe('used');
     expect((await installed.run(`${ADD} --yes`)).code).toBe(0);
     expect(fs.statSync(installed.cache).ino).toBe(ino);
+  });
+
+  test('holds no path of the build, so a stack is mapped wherever the package is', async () => {
+    const installed = new Installed();
+    expect(fs.readFileSync(installed.cache).includes(repository)).toBe(false);
+    const env = { ...withBug('lookingForLock', 'A bug'), AGENTS_PACK_DEBUG: '1' };
+    expect((await installed.run('mcp list', { env })).stderr).toMatch(/at src\/[\w/-]+\.ts:\d+/);
   });
 
   const flip = (fraction: number) => (bytes: Buffer) => {

@@ -6,6 +6,9 @@ import { messageOf } from '../model/errors.js';
 import { redactText } from '../model/secrets.js';
 import { visible } from '../model/text.js';
 
+/** The end of a frame in the bundle, by the name that bin/run.js gives it. */
+const IN_BUNDLE = /[ (]dist\/main\.js:(\d+):(\d+)\)?$/;
+
 export const STACK_HINT = 'Set AGENTS_PACK_DEBUG=1 to see where it arose.';
 
 export function printStackIfAsked(error: unknown): void {
@@ -23,8 +26,8 @@ function inSource(frames: readonly string[]): string[] {
   const { SourceMap } = process.getBuiltinModule('node:module');
   const map = new SourceMap(JSON.parse(fs.readFileSync(`${__filename}.map`, 'utf8')));
   return frames.map((frame) => {
-    const [, before = '', line, column] = /^(.*):(\d+):(\d+)\)?$/.exec(frame) ?? [];
-    if (!before.endsWith(__filename)) return frame;
+    const [, line, column] = IN_BUNDLE.exec(frame) ?? [];
+    if (!line) return frame;
     const found: Partial<SourceMapping> = map.findEntry(Number(line) - 1, Number(column) - 1);
     const { originalSource, originalLine = 0, originalColumn = 0 } = found;
     if (!originalSource) return frame;
