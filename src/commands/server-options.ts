@@ -5,7 +5,7 @@ import { readSecrets } from '../interactive/secrets.js';
 import type { Terminal } from '../interactive/terminal.js';
 import type { DefinitionInput } from '../model/input.js';
 import { usage } from '../model/rules.js';
-import type { ServerOptions } from '../operations/servers/define.js';
+import type { ServerOptions } from '../planning/define.js';
 import { targetsOf } from './base.js';
 import type { serverFlags } from './flags.js';
 import type { ServerArgv } from './split-argv.js';

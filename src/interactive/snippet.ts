@@ -2,7 +2,7 @@
 
 import fs from 'node:fs';
 import path from 'node:path';
-import { throwAll } from '../model/errors.js';
+import { Failure, throwAll } from '../model/errors.js';
 import { buildDefinition, type DefinitionInput } from '../model/input.js';
 import {
   describePlaceholder,
@@ -18,9 +18,9 @@ import { variableReference } from '../model/references.js';
 import { inputFor, usage } from '../model/rules.js';
 import { counted, didYouMean, inWords } from '../model/text.js';
 import { addSnippet } from '../operations/servers/add.js';
-import type { ServerOptions } from '../operations/servers/define.js';
-import { readPasted } from '../operations/servers/snippet/interpret.js';
-import { type Pasted, parseSnippet } from '../operations/servers/snippet/parse.js';
+import type { PastedServer } from '../operations/servers/snippet/read.js';
+import { readSnippet } from '../operations/servers/snippet/read.js';
+import type { ServerOptions } from '../planning/define.js';
 import type { Change } from '../planning/plan.js';
 import { describeSystemError } from '../system/files.js';
 import { checkKeyring } from '../system/keyring.js';
@@ -35,9 +35,9 @@ export async function pickFromSnippet(
   terminal: Terminal,
   source: string,
   asked: string | undefined,
-): Promise<Pasted & { name: string }> {
-  const servers = parseSnippet(terminal.host, await readSource(terminal, source));
-  const pasted = servers.length === 1 ? (servers[0] as Pasted) : await pickOne(terminal, servers, asked);
+): Promise<PastedServer & { name: string }> {
+  const servers = readSnippet(terminal.host, await readSource(terminal, source));
+  const pasted = servers.length === 1 ? (servers[0] as PastedServer) : await pickOne(terminal, servers, asked);
   const name = asked ?? pasted.name ?? (terminal.canAsk ? await ask('A name for the server', 'docs') : undefined);
   if (name !== undefined) return { ...pasted, name };
   throw usage('The snippet does not name its server.', 'Give a name first: agents-pack mcp add NAME --from-json FILE');
@@ -46,11 +46,12 @@ export async function pickFromSnippet(
 /** Lays the flags over the snippet, and fills in each placeholder that they leave. */
 export async function completeSnippet(
   terminal: Terminal,
-  pasted: Pasted,
+  pasted: PastedServer,
   input: DefinitionInput,
   options: ServerOptions & { dryRun: boolean },
 ): Promise<(adjustment: Adjustment) => Change> {
-  const snippet = readPasted(terminal.host, pasted);
+  const { snippet } = pasted;
+  if (snippet instanceof Failure) throw snippet;
   const { marked, placeholders } = markPlaceholders(
     snippet.definition,
     options.route === 'direct' || options.scope === 'project',
@@ -87,7 +88,11 @@ async function readSource(terminal: Terminal, source: string): Promise<Buffer> {
   }
 }
 
-async function pickOne(terminal: Terminal, servers: readonly Pasted[], asked: string | undefined): Promise<Pasted> {
+async function pickOne(
+  terminal: Terminal,
+  servers: readonly PastedServer[],
+  asked: string | undefined,
+): Promise<PastedServer> {
   const names = servers.flatMap(({ name }) => name ?? []);
   const holds = `The snippet holds ${counted(servers.length, 'server')}`;
   if (asked === undefined && terminal.canAsk) {

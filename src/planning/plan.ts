@@ -1,6 +1,7 @@
 // What one command would do, as plain data. The files' new bytes are in the workspace's draft.
+
 import type { Format } from '../documents/document.js';
-import type { Server } from '../model/definition.js';
+import type { ProviderId, Server } from '../model/definition.js';
 import type { KeyPath } from '../model/json.js';
 import type { Action, ChangeResult, RecordChange } from '../model/results.js';
 import type { Subject } from '../model/steps.js';
@@ -8,7 +9,6 @@ import type { HistoryRecord, ServerChange } from '../state/history-format.js';
 import { commandsOf, needsRecordedConsent } from '../trust/consent.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { Setup } from './request.js';
-import type { EntryCheck } from './verify.js';
 
 /** The two sides of a diff. They are redacted and drawn only for a preview. */
 export type DiffSides =
@@ -97,3 +97,9 @@ function onlySavesOff({ scope, before, after: { server, offInProject } }: Plan['
   // A direct command in a person's own lock has consent, even while it is off.
   return needsRecordedConsent(scope, server) || commandsOf(server.definition).length === 0;
 }
+
+/** The command that checks one agent's entry, or why there is none. */
+export type EntryCheck = { provider: ProviderId } & (
+  | { name: string; argv: string[]; cwd: string; seconds: number }
+  | { whyNot: string }
+);

@@ -11,15 +11,9 @@ import { runQuietly } from '../system/subprocess.js';
 import { hasConsent } from '../trust/consent.js';
 import { findToRead } from '../workspace/lookup.js';
 import type { Workspace } from '../workspace/workspace.js';
-import type { Plan } from './plan.js';
+import type { EntryCheck, Plan } from './plan.js';
 
 const VERIFY_SECONDS = 20;
-
-/** The command that checks one agent's entry, or why there is none. */
-export type EntryCheck = { provider: ProviderId } & (
-  | { name: string; argv: string[]; cwd: string; seconds: number }
-  | { whyNot: string }
-);
 
 export function planChecks(ws: Workspace, subject: Subject): Partial<Plan> {
   const { name, scope, store, server } = findToRead(ws, subject);

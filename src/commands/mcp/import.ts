@@ -1,7 +1,6 @@
 import { Flags } from '@oclif/core';
 import { adjusted } from '../../interactive/ways-out.js';
 import { importAll, importOne } from '../../operations/adopt/import.js';
-import type { ImportOptions } from '../../operations/adopt/plan-import.js';
 import { BaseCommand, checkNameOrAll, fromOf, targetsOf } from '../base.js';
 import { agentsFlag, changeFlags, optionalNameArg, unavailableFlag, valueFlags } from '../flags.js';
 
@@ -42,8 +41,8 @@ export class Import extends BaseCommand {
     } = await this.parse(Import);
     checkNameOrAll(name, flags.all);
     const { scope, as, guard: toKeyring, env, header: headers, plain } = flags;
-    const asked: ImportOptions = {
-      route: flags.direct ? 'direct' : undefined,
+    const asked = {
+      route: flags.direct ? ('direct' as const) : undefined,
       scope,
       from: fromOf(flags),
       as,

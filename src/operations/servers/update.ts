@@ -1,9 +1,9 @@
 import type { DefinitionInput } from '../../model/input.js';
 import { choicesOf } from '../../planning/choices.js';
+import type { ServerOptions } from '../../planning/define.js';
+import { planDefinition } from '../../planning/define.js';
 import type { Change } from '../../planning/plan.js';
 import { findToChange } from '../../workspace/lookup.js';
-import type { ServerOptions } from './define.js';
-import { planDefinition } from './define.js';
 
 export function update(edit: DefinitionInput, options: ServerOptions): Change {
   return {

@@ -1,14 +1,14 @@
 // What `add` and `update` have in common.
 
-import type { Subject } from '../../model/steps.js';
-import type { ChoiceOptions } from '../../planning/choices.js';
-import type { Plan } from '../../planning/plan.js';
-import { joinPlans } from '../../planning/plan.js';
-import { planOrders } from '../../planning/planner.js';
-import type { ChangeRequest } from '../../planning/request.js';
-import { planChecks } from '../../planning/verify.js';
-import type { Query } from '../../workspace/lookup.js';
-import type { Workspace } from '../../workspace/workspace.js';
+import type { Subject } from '../model/steps.js';
+import type { Query } from '../workspace/lookup.js';
+import type { Workspace } from '../workspace/workspace.js';
+import type { ChoiceOptions } from './choices.js';
+import type { Plan } from './plan.js';
+import { joinPlans } from './plan.js';
+import { planOrders } from './planner.js';
+import type { ChangeRequest } from './request.js';
+import { planChecks } from './verify.js';
 
 export interface ServerOptions extends Query, ChoiceOptions {
   /** Values for the keyring, by id. */
