@@ -1,6 +1,6 @@
-import type { Catalogue, Era, Recording, Tool } from '../model/catalogue.js';
+import type { Era, Recording, Tool } from '../model/catalogue.js';
 import { Failure, messageOf } from '../model/errors.js';
-import type { JsonObject } from '../model/json.js';
+import { type JsonObject, mapValues } from '../model/json.js';
 import type { Channel } from './channel.js';
 import { createChannel } from './create-channel.js';
 import type { EraAdapter } from './era.js';
@@ -9,21 +9,28 @@ import { handshake } from './handshake.js';
 import { answerAlone, supplyingInput } from './input.js';
 import type { Launch } from './launch.js';
 import { listSide, listTools } from './lists.js';
+import { LiveCatalogue } from './live-catalogue.js';
 import { paramHeaders } from './param-headers.js';
 import { BrokenStream, Peer } from './peer.js';
 import { type Ask, type Request, RpcError, SIDE_LISTS } from './protocol.js';
-import { contentScrubber, type Scrub, scrubJson } from './scrub.js';
+import { listScrubber, scrubError, scrubNotification, scrubResult } from './scrub-messages.js';
 import { ignore, within } from './waiting.js';
+
+export interface Listing {
+  /** Scrubbed, so it may be stored and printed. */
+  recording: Recording;
+  live: LiveCatalogue;
+}
 
 /** A server that has been started or reached. Whatever goes wrong with the server itself is a `Failure`. */
 export interface Connection {
   /** Lists everything. Closes the connection when that fails or takes too long. */
-  record(): Promise<Recording>;
-  /** Lists only what is approved. */
-  catalogue(): Promise<Catalogue>;
+  record(): Promise<Listing>;
+  /** Lists only what an approval covers: the tools and the instructions. */
+  catalogue(): Promise<LiveCatalogue>;
   /** Waits as long as the tool takes, and hides our secrets in its result. A result with `isError` is a result like any other. */
   callTool(name: string, args: JsonObject): Promise<JsonObject>;
-  /** Relays a request of either era. The server's refusal is an `RpcError`. */
+  /** Relays a request of either era. Errors are scrubbed, and a successful result is not. A JSON-RPC error is an `RpcError`. */
   request: Ask;
   notify(notification: Request): void;
   /** Resolves when nothing is left running. Pending requests fail with the reason. */
@@ -59,7 +66,6 @@ const NOBODY: Audience = { answer: answerAlone, notice: ignore, log: ignore, end
 class ServerConnection implements Connection {
   readonly #audience: Audience;
   readonly #peer: Peer;
-  readonly #scrub: Scrub;
   readonly #abort = (): void => void this.close();
   #channel?: Channel;
   // `connect` hands out no connection before `open` has set this.
@@ -73,8 +79,10 @@ class ServerConnection implements Connection {
     private readonly options: ConnectOptions,
   ) {
     this.#audience = options.audience ?? NOBODY;
-    this.#peer = new Peer(async (message, sending) => this.#channel?.send(message, sending), this.#audience);
-    this.#scrub = contentScrubber(launch);
+    this.#peer = new Peer(async (message, sending) => this.#channel?.send(message, sending), {
+      answer: (request) => this.#audience.answer(request),
+      notice: (notification) => this.#audience.notice(scrubNotification(launch, notification)),
+    });
   }
 
   async open(): Promise<void> {
@@ -87,28 +95,33 @@ class ServerConnection implements Connection {
     if (options.audience) this.#adapter.listen();
   }
 
-  async record(): Promise<Recording> {
-    this.options.onProgress?.(`Listing the tools of ${this.launch.name}`);
+  async record(): Promise<Listing> {
+    const { launch } = this;
+    this.options.onProgress?.(`Listing the tools of ${launch.name}`);
     const { era, protocolVersion, serverInfo, capabilities } = this.#adapter.greeting;
-    const [catalogue, prompts = [], resources = [], resourceTemplates = []] = await this.#orClose(
-      Promise.all([this.catalogue(), ...SIDE_LISTS.map((list) => listSide(this.launch, this.#adapter, list))]),
+    const [live, prompts = [], resources = [], resourceTemplates = []] = await this.#orClose(
+      Promise.all([this.catalogue(), ...SIDE_LISTS.map((list) => listSide(launch, this.#adapter, list))]),
     );
-    const rest = scrubJson({ serverInfo, capabilities, prompts, resources, resourceTemplates }, this.#scrub);
-    return { catalogue, era, protocolVersion, ...rest };
+    const lists = { capabilities, prompts, resources, resourceTemplates };
+    const scrub = listScrubber(launch, lists);
+    // No agent sends the server's name back, so it is scrubbed like a description.
+    const info = mapValues(serverInfo, (value) => scrub(value));
+    const recording = { catalogue: live.scrubbed(), era, protocolVersion, serverInfo: info, ...scrub(lists) };
+    return { recording, live };
   }
 
-  async catalogue(): Promise<Catalogue> {
+  async catalogue(): Promise<LiveCatalogue> {
     const [tools, instructions] = await this.#inTime(
       Promise.all([listTools(this.launch, this.#adapter), this.#adapter.instructions()]),
     );
     this.#tools = tools;
-    return scrubJson({ ...(instructions && { instructions }), tools }, this.#scrub);
+    return new LiveCatalogue(this.launch, { instructions, tools });
   }
 
   async callTool(name: string, args: JsonObject): Promise<JsonObject> {
     const call = { method: 'tools/call', params: { name, arguments: args } };
     try {
-      return scrubJson(await supplyingInput(call, (request) => this.request(request), answerAlone), this.#scrub);
+      return scrubResult(this.launch, await supplyingInput(call, (request) => this.#send(request), answerAlone));
     } catch (error) {
       throw error instanceof RpcError ? toolFailed(this.launch, name, `${error.message} (${error.body.code})`) : error;
     }
@@ -116,10 +129,10 @@ class ServerConnection implements Connection {
 
   async request(request: Request): Promise<JsonObject> {
     try {
-      return await this.#adapter.request(request, this.#headersFor(request));
+      const result = await this.#send(request);
+      return result.isError ? scrubResult(this.launch, result) : result;
     } catch (error) {
-      if (error instanceof RpcError) throw new RpcError(scrubJson(error.body, this.#scrub));
-      throw error instanceof BrokenStream ? this.#explain(error) : error;
+      throw error instanceof RpcError ? new RpcError(scrubError(this.launch, error.body)) : error;
     }
   }
 
@@ -149,6 +162,14 @@ class ServerConnection implements Connection {
     options.signal?.addEventListener('abort', this.#abort);
     await this.#channel.start();
     return handshake(launch, this.#peer, this.#channel, options.era);
+  }
+
+  async #send(request: Request): Promise<JsonObject> {
+    try {
+      return await this.#adapter.request(request, this.#headersFor(request));
+    } catch (error) {
+      throw error instanceof BrokenStream ? this.#explain(error) : error;
+    }
   }
 
   #headersFor({ method, params }: Request): Record<string, string> | undefined {

@@ -1,7 +1,7 @@
 import { Failure, messageOf, systemCode } from '../model/errors.js';
 import { commandFor } from '../model/steps.js';
 import type { HostedLaunch, Launch, LocalLaunch } from './launch.js';
-import { errorScrubber } from './scrub.js';
+import { scrubber } from './scrub.js';
 
 const LONGEST_QUOTE = 300;
 
@@ -9,7 +9,7 @@ const command = (verb: string, launch: Launch, ...rest: string[]): string => `\`
 
 /** Words that are not ours. Scrubbed before they are cut, or half a secret could remain. */
 export function quote(launch: Launch, text: string): string {
-  const line = errorScrubber(launch)(text).replace(/\s+/g, ' ').trim();
+  const line = scrubber(launch, 'sensitive')(text).replace(/\s+/g, ' ').trim();
   return line.length > LONGEST_QUOTE ? `${line.slice(0, LONGEST_QUOTE)}…` : line;
 }
 
@@ -62,10 +62,16 @@ export function unreachable(launch: Launch, cause: unknown): Failure {
 }
 
 export function redirected(launch: HostedLaunch, { origin, pathname }: URL): Failure {
+  const address = quote(launch, origin + pathname);
+  // With a part of it hidden, the address would not work in a command.
+  const hint =
+    address === origin + pathname
+      ? `If you trust that address, use it: ${command('update', launch, '--url', address)}.`
+      : `If you trust ${address}, put it in the server's URL, or in the variable or secret that the URL comes from.`;
   return new Failure(
     'UNREACHABLE',
     `${launch.name} redirects to another origin, ${quote(launch, origin)}. Nothing was sent there.`,
-    `If you trust that address, use it: ${command('update', launch, '--url', quote(launch, origin + pathname))}.`,
+    hint,
   );
 }
 
@@ -106,7 +112,7 @@ export function cancelled(launch: Launch): Failure {
 export function toolFailed(launch: Launch, tool: string, cause: string): Failure {
   return new Failure(
     'TOOL_FAILED',
-    `${launch.name} refused the call to ${tool}: ${quote(launch, cause)}`,
+    `${launch.name} refused the call to ${scrubber(launch, 'secret')(tool)}: ${quote(launch, cause)}`,
     `Compare the arguments with the tool's schema, which ${command('test', launch)} shows.`,
   );
 }

@@ -1,9 +1,25 @@
 import type { Subject } from '../model/steps.js';
 
+/**
+ * How widely a value is hidden. Each level is also hidden wherever those before it are.
+ *
+ * - `known`: nowhere, though a recorded `[redacted]` may stand for it
+ * - `sensitive`: in errors and logs
+ * - `private`: in descriptions, and in the results that we print
+ * - `secret`: even in names and other identifiers, which an agent then cannot send back
+ */
+export const LEVELS = ['known', 'sensitive', 'private', 'secret'] as const;
+export type Level = (typeof LEVELS)[number];
+
+/** A value that the server is given, or a telling part of one. */
+export interface LaunchValue {
+  text: string;
+  level: Level;
+}
+
 interface Common extends Subject {
   timeoutMs: number;
-  /** Values to keep out of errors, logs and recordings. */
-  secrets: string[];
+  values: LaunchValue[];
 }
 
 export interface LocalLaunch extends Common {

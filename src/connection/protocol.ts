@@ -29,6 +29,7 @@ export const META = {
 export const ERROR = {
   methodNotFound: -32601 satisfies Sdk.ProtocolErrorCode.MethodNotFound,
   internal: -32603 satisfies Sdk.ProtocolErrorCode.InternalError,
+  urlElicitationRequired: -32042 satisfies Sdk.ProtocolErrorCode.UrlElicitationRequired,
   unsupportedVersion: -32022 satisfies Sdk.ProtocolErrorCode.UnsupportedProtocolVersion,
 } as const;
 

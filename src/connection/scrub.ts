@@ -1,44 +1,92 @@
-import type { Json } from '../model/json.js';
-import type { Launch } from './launch.js';
+// Hides a launch's values in a text, in time that is linear in its length.
+import { REDACTED } from '../model/secrets.js';
+import { decodeEscapes } from './escapes.js';
+import { type Launch, LEVELS, type Level } from './launch.js';
+import { addSpan, type Span, TextSearch } from './text-search.js';
 
 // A shorter value turns up in ordinary words, where hiding it would garble them and give it away.
-const SHORTEST_SECRET = 4;
+const SHORTEST_VALUE = 4;
 
 export type Scrub = (text: string) => string;
 
-/** Hides each value, also when it is quoted in JSON or a URL, or printed line by line. */
-function scrubberOf(secrets: readonly string[]): Scrub {
-  const spellings = secrets
-    .flatMap((secret) => [
-      secret,
-      JSON.stringify(secret).slice(1, -1),
-      encodeURIComponent(Buffer.from(secret).toString()),
-      ...secret.split('\n').map((line) => line.trim()),
-    ])
-    .filter((spelling) => spelling.length >= SHORTEST_SECRET);
-  if (spellings.length === 0) return (text) => text;
-  // Longest first, since one secret may hold another.
-  const choices = [...new Set(spellings)].sort((a, b) => b.length - a.length);
-  const pattern = new RegExp(choices.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|'), 'g');
-  return (text) => text.replace(pattern, '[redacted]');
+const searches = new WeakMap<Launch, Partial<Record<Level, TextSearch>>>();
+
+/** Hides the values of that level and of the higher ones, except where `spare` says so. */
+export function scrubber(launch: Launch, level: Level, spare?: (found: string) => boolean): Scrub {
+  return (text) => {
+    let scrubbed = '';
+    let copied = 0;
+    for (const { start, end } of spansIn(text, searchFor(launch, level))) {
+      if (spare?.(text.slice(start, end))) continue;
+      scrubbed += text.slice(copied, start) + REDACTED;
+      copied = end;
+    }
+    return scrubbed + text.slice(copied);
+  };
 }
 
-/** For catalogues and results. A password that is a plain word, such as `postgres`, is also part of tools' names. */
-export function contentScrubber(launch: Launch): Scrub {
-  return scrubberOf(launch.secrets.filter((secret) => !/^[a-z]{1,10}$/.test(secret)));
+/** Whether `recorded` is `live` with some of the launch's values hidden, whichever those are, and no other change. */
+export function isScrubbedFrom(launch: Launch, recorded: string, live: string): boolean {
+  if (recorded === live) return true;
+  if (!recorded.includes(REDACTED)) return false;
+  const plainEnds = (start: number): number[] => [
+    ...searchFor(launch, 'known').endsFrom(live, start),
+    ...(live.startsWith(REDACTED, start) ? [start + REDACTED.length] : []),
+  ];
+  if (fills(recorded, live, plainEnds)) return true;
+  // Rarer, and slower to find: `scrubber` also puts one mark for an escaped value, or for several that overlap.
+  const spanEnds = (['private', 'secret'] as const).map(
+    (level) => new Map(spansIn(live, searchFor(launch, level)).map(({ start, end }) => [start, end])),
+  );
+  return fills(recorded, live, (start) => [...plainEnds(start), ...spanEnds.flatMap((ends) => ends.get(start) ?? [])]);
 }
 
-/** For errors and logs, which may quote the request: hides its query and headers as well. */
-export function errorScrubber(launch: Launch): Scrub {
-  if (launch.transport === 'stdio') return scrubberOf(launch.secrets);
-  const query = /\?([^#]*)/.exec(launch.url)?.[1] ?? '';
-  const headers = Object.values(launch.headers).flatMap((value) => [value, value.replace(/^\w+ /, '')]);
-  return scrubberOf([...launch.secrets, query, ...new URLSearchParams(query).values(), ...headers]);
+/** Whether `live` is `recorded` with each mark filled in. `endsFrom` says where a filling that starts there may end. */
+function fills(recorded: string, live: string, endsFrom: (start: number) => number[]): boolean {
+  const [first = '', ...pieces] = recorded.split(REDACTED);
+  // One value may begin with another, so there can be several places to go on from.
+  let positions = live.startsWith(first) ? [first.length] : [];
+  for (const piece of pieces) {
+    const ends = [...new Set(positions.flatMap(endsFrom))];
+    positions = ends.filter((end) => live.startsWith(piece, end)).map((end) => end + piece.length);
+  }
+  return positions.includes(live.length);
 }
 
-export function scrubJson<T extends Json>(value: T, scrub: Scrub): T {
-  if (typeof value === 'string') return scrub(value) as T;
-  if (typeof value !== 'object' || value === null) return value;
-  if (Array.isArray(value)) return value.map((item) => scrubJson(item, scrub)) as T;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [scrub(key), scrubJson(item, scrub)])) as T;
+/** Built on first use, since most connections never have an error to scrub. */
+function searchFor(launch: Launch, level: Level): TextSearch {
+  const built = searches.get(launch) ?? {};
+  searches.set(launch, built);
+  if (!built[level]) {
+    const values = launch.values.filter((value) => LEVELS.indexOf(value.level) >= LEVELS.indexOf(level));
+    const spellings = new Set(values.flatMap(({ text }) => spellingsOf(text)));
+    built[level] = new TextSearch([...spellings].filter(({ length }) => length >= SHORTEST_VALUE));
+  }
+  return built[level];
+}
+
+/** `spansIn` undoes one round of escaping, so with these a value is also found after two. */
+function spellingsOf(value: string): string[] {
+  return [
+    value,
+    decodeEscapes(value).text,
+    value.replaceAll(' ', '+'),
+    value.replaceAll('+', ' '),
+    JSON.stringify(value).slice(1, -1),
+    // The buffer replaces half a surrogate pair, which would throw.
+    encodeURIComponent(Buffer.from(value).toString()),
+  ];
+}
+
+function spansIn(text: string, search: TextSearch): Span[] {
+  if (search.isEmpty) return [];
+  const plain = search.spansIn(text);
+  if (!/[%\\]/.test(text)) return plain;
+  const { text: decoded, originalIndex } = decodeEscapes(text);
+  const escaped = search
+    .spansIn(decoded)
+    .map(({ start, end }) => ({ start: originalIndex(start), end: originalIndex(end) }));
+  const spans: Span[] = [];
+  for (const span of [...plain, ...escaped].sort((a, b) => a.end - b.end)) addSpan(spans, span);
+  return spans;
 }

@@ -4,12 +4,12 @@ import { describeSystemError } from '../system/files.js';
 import { currentHost } from '../system/host.js';
 import { findProgram } from '../system/programs.js';
 import type { Channel, Listener } from './channel.js';
-import { commandNotFound, messageTooLarge, notMcp, serverExited } from './failures.js';
+import { commandNotFound, messageTooLarge, notMcp, quote, serverExited } from './failures.js';
 import type { LocalLaunch } from './launch.js';
 import { readLines, writeLine } from './lines.js';
 import { type ProcessGroup, startGroup } from './process-group.js';
 import { MAX_MESSAGE_BYTES, type Message, parseMessage } from './protocol.js';
-import { errorScrubber, type Scrub } from './scrub.js';
+import { type Scrub, scrubber } from './scrub.js';
 import { ignore } from './waiting.js';
 
 const MAX_LOG_LINE_BYTES = 2 ** 20;
@@ -30,7 +30,7 @@ export class StdioChannel implements Channel {
     private readonly launch: LocalLaunch,
     private readonly listener: Listener,
   ) {
-    this.#scrub = errorScrubber(launch);
+    this.#scrub = scrubber(launch, 'sensitive');
   }
 
   async start(): Promise<void> {
@@ -104,6 +104,6 @@ export class StdioChannel implements Channel {
   }
 
   #cannotStart(error: unknown): Failure {
-    return commandNotFound(this.launch, describeSystemError(error));
+    return commandNotFound(this.launch, quote(this.launch, describeSystemError(error)));
   }
 }

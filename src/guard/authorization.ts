@@ -19,7 +19,7 @@ export interface ApprovalSource extends Subject {
   /** Fresh from disk, and cheap when nothing changed. A failure says why no tools may be offered. */
   authorize(): Authorization | Failure;
   /** Records a new candidate for the whole machine. Gives the answer to calls, with the command to review it. */
-  halt(found: Recording): Promise<Failure>;
+  halt(approved: Recording, found: Recording): Promise<Failure>;
   /** Marks the server as running, until the result is called. */
   markActive(): () => void;
 }

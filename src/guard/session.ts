@@ -1,7 +1,7 @@
 import { type Audience, type Connection, connect } from '../connection/connection.js';
+import type { LiveCatalogue } from '../connection/live-catalogue.js';
 import { LIST_CHANGED, type Request } from '../connection/protocol.js';
 import { atMost, ignore, pause } from '../connection/waiting.js';
-import { catalogueDigest } from '../model/catalogue.js';
 import { Failure, messageOf } from '../model/errors.js';
 import type { JsonObject } from '../model/json.js';
 import { commandFor } from '../model/steps.js';
@@ -23,10 +23,11 @@ const ROOTS_SETTLE_MS = 50;
 export class ServerSession {
   readonly #stopper = new AbortController();
   readonly #recheckBudget = new RecheckBudget();
-  readonly #approved: string;
   readonly #connecting: Promise<Connection>;
   #opening?: Promise<Connection>;
   #connection?: Connection;
+  /** The last listing that matched the approval. */
+  #live?: LiveCatalogue;
   #hosted = false;
   #unmark: () => void = ignore;
   #checking?: Promise<void>;
@@ -48,7 +49,6 @@ export class ServerSession {
     private readonly agent: Agent,
     private readonly previous?: Promise<void>,
   ) {
-    this.#approved = catalogueDigest(authorization.recording.catalogue);
     this.#connecting = this.#connect();
   }
 
@@ -73,7 +73,7 @@ export class ServerSession {
     if (this.ended || !this.#connection) throw this.ended;
     this.#pending++;
     try {
-      return await this.#connection.request(request);
+      return await this.#connection.request(this.#withServerName(request));
     } finally {
       this.#pending--;
     }
@@ -109,6 +109,13 @@ export class ServerSession {
     this.#opening = connect(launch, { signal: this.#stopper.signal, era, audience: this.#audience() });
     this.#connection = await this.#opening;
     return this.#connection;
+  }
+
+  /** The agent knows a tool by its recorded name, in which a value may be hidden. */
+  #withServerName(request: Request): Request {
+    if (request.method !== 'tools/call' || !this.#live) return request;
+    const name = this.#live.nameToCall(this.authorization.recording.catalogue, String(request.params.name));
+    return { ...request, params: { ...request.params, name } };
   }
 
   #audience(): Audience {
@@ -157,16 +164,23 @@ export class ServerSession {
     // A busy server's listing may have to wait its turn, which is not what the listing costs.
     const started = this.isIdle ? performance.now() : undefined;
     this.#mayHaveChanged = false;
-    const catalogue = await connection.catalogue();
-    if (catalogueDigest(catalogue) === this.#approved) {
+    const approved = this.authorization.recording;
+    const live = await connection.catalogue();
+    if (live.matches(approved.catalogue)) {
+      this.#live = live;
       // The first listing includes the server's warming up.
       if (this.verified) this.#recheckBudget.spend(started === undefined ? 0 : performance.now() - started);
       return;
     }
     this.halted = true;
     // The catalogue that differed is the candidate, even if the server goes back or falls silent now.
-    const rest = await connection.record().catch(() => this.authorization.recording);
-    const halted = await this.approvals.halt({ ...rest, catalogue }).catch((error) => this.#unexpected(error));
+    const rest = await connection.record().then(
+      ({ recording }) => recording,
+      () => approved,
+    );
+    const found = { ...rest, catalogue: live.scrubbed() };
+    const before = { ...approved, catalogue: live.rescrub(approved.catalogue) };
+    const halted = await this.approvals.halt(before, found).catch((error) => this.#unexpected(error));
     this.ended = halted;
     await this.stop(halted);
     throw halted;

@@ -6,7 +6,6 @@ import { ORDINARY_VARIABLES } from '../model/environment.js';
 import { attempt, Failure } from '../model/errors.js';
 import { inputsIn, mapParts, type Part, type Reference, referencesIn } from '../model/references.js';
 import { checkUrl } from '../model/rules.js';
-import { namesSecret } from '../model/secret-names.js';
 import { findSecrets } from '../model/secrets.js';
 import { commandFor, type Subject } from '../model/steps.js';
 import type { Store } from '../state/store.js';
@@ -15,13 +14,14 @@ import type { Host } from '../system/host.js';
 import { readSecret } from '../system/keyring.js';
 import { hasRecordedConsent, startingPlace, type Trusted } from './consent.js';
 import { usableSecret } from './stored-secrets.js';
+import { launchValues, type Resolved, requestValues } from './value-levels.js';
 
 interface Context {
   host: Host;
   name: string;
   folder: string;
   inputs: ReadonlyMap<string, string>;
-  /** Hears each value, so that it can be kept out of what we print. */
+  /** Called with each value, so that it can be kept out of what we print. */
   resolved?(reference: Reference, value: string): void;
 }
 
@@ -110,19 +110,19 @@ export async function launchOf(
     inputs.set(id, value);
   }
 
-  const secrets = new Set<string>();
-  const resolved = mapParts(definition, (parts, _field, key = '') => {
-    const isSecret = (reference: Reference): boolean =>
-      reference.kind !== 'variable' || namesSecret(reference.name) || namesSecret(key);
-    const hear = (reference: Reference, value: string): unknown => isSecret(reference) && secrets.add(value);
-    return resolveParts(parts, { host, name, folder, inputs, resolved: hear });
+  const references: Resolved[] = [];
+  const resolved = mapParts(definition, (parts, field, key = '') => {
+    const collect = (reference: Reference, value: string): unknown => references.push({ reference, value, field, key });
+    return resolveParts(parts, { host, name, folder, inputs, resolved: collect });
   });
-  for (const { value } of findSecrets(resolved, server.plain)) secrets.add(value);
+  const credentials = findSecrets(resolved, server.plain).map(({ value }) => value);
+  const values = launchValues(references, credentials);
 
   const timeoutMs = 1000 * (timeout ?? definition.timeout ?? DEFAULT_TIMEOUT_SECONDS);
-  const common = { name, scope, ambiguous, timeoutMs, secrets: [...secrets].filter(Boolean) };
+  const common = { name, scope, ambiguous, timeoutMs, values };
   if (resolved.transport !== 'stdio') {
     checkUrl(name, resolved, server.allowInsecure);
+    values.push(...requestValues(resolved.url, resolved.headers));
     return { ...common, transport: resolved.transport, url: resolved.url, headers: resolved.headers };
   }
   const ordinary = ORDINARY_VARIABLES.map((each) => [each, variableOf(host, each)]).filter(

@@ -1,5 +1,5 @@
 import { within } from '../../connection/waiting.js';
-import { catalogueDigest, isReadOnly } from '../../model/catalogue.js';
+import { isReadOnly } from '../../model/catalogue.js';
 import { Failure } from '../../model/errors.js';
 import type { JsonObject } from '../../model/json.js';
 import { commandFor } from '../../model/steps.js';
@@ -41,11 +41,13 @@ export async function call(ws: Workspace, options: CallOptions): Promise<JsonObj
   return withSignals(async (signal) => {
     const connection = await connect(resolved, { signal, era: approved.era });
     try {
-      const found = await connection.record();
-      if (catalogueDigest(found.catalogue) !== catalogueDigest(approved.catalogue)) {
-        throw await halt(ws.host, managed, managed.server, approved, found);
+      const { recording: found, live } = await connection.record();
+      if (!live.matches(approved.catalogue)) {
+        const before = { ...approved, catalogue: live.rescrub(approved.catalogue) };
+        throw await halt(ws.host, managed, managed.server, before, found);
       }
-      return await within(1000 * (options.timeout ?? Infinity), connection.callTool(tool.name, options.args), () => {
+      const calling = connection.callTool(live.nameToCall(approved.catalogue, tool.name), options.args);
+      return await within(1000 * (options.timeout ?? Infinity), calling, () => {
         throw new Failure(
           'TIMED_OUT',
           `${tool.name} gave no result within ${options.timeout} s.`,

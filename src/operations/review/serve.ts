@@ -21,15 +21,16 @@ export async function serve(host: Host, subject: Subject): Promise<void> {
 /** The guard's view of this machine's records: read again whenever one of the files behind it has changed. */
 function approvalSourceFor(host: Host, subject: Subject): ApprovalSource {
   let known: { files: string[]; stamp: string | undefined; authorization: Authorization | Failure } | undefined;
-  let granted: { managed: Managed; authorization: Authorization } | undefined;
+  let granted: Managed | undefined;
 
   const read = (): NonNullable<typeof known> => {
     const started = Date.now();
     const ws = new Workspace(host);
     const authorization = attempt(() => {
       const managed = findToRead(ws, subject);
-      granted = { managed, authorization: authorize(ws, managed, 'call') };
-      return granted.authorization;
+      const allowed = authorize(ws, managed, 'call');
+      granted = managed;
+      return allowed;
     });
     const files = ws.draft.pathsRead();
     return {
@@ -38,7 +39,7 @@ function approvalSourceFor(host: Host, subject: Subject): ApprovalSource {
       stamp: authorization instanceof Failure ? undefined : stampOf(files, started - SETTLING_MS),
     };
   };
-  const running = (): NonNullable<typeof granted> => {
+  const running = (): Managed => {
     if (!granted) throw new Error('The server ran without authorization');
     return granted;
   };
@@ -51,9 +52,9 @@ function approvalSourceFor(host: Host, subject: Subject): ApprovalSource {
       if (!known?.stamp || known.stamp !== stampOf(known.files)) known = read();
       return known.authorization;
     },
-    halt: (found) => halt(host, running().managed, running().managed.server, running().authorization.recording, found),
+    halt: (approved, found) => halt(host, running(), running().server, approved, found),
     markActive() {
-      const folder = running().managed.store.activeFolder(subject.name);
+      const folder = running().store.activeFolder(subject.name);
       for (const { path, alive } of markersIn(folder)) if (!alive) removeFile(path);
       return announce(folder).withdraw;
     },

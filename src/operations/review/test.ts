@@ -1,10 +1,12 @@
 import pMap from 'p-map';
-import { type Catalogue, compareCatalogues, type Recording } from '../../model/catalogue.js';
+import type { LiveCatalogue } from '../../connection/live-catalogue.js';
+import { type Catalogue, catalogueDigest, compareCatalogues } from '../../model/catalogue.js';
 import type { Scope } from '../../model/definition.js';
 import { diffText, sortedJson } from '../../model/diff.js';
 import { Failure, onlyFailure } from '../../model/errors.js';
 import type { TestAllResult, TestResult } from '../../model/results.js';
-import { inWords } from '../../model/text.js';
+import { commandFor } from '../../model/steps.js';
+import { inWords, shellLine } from '../../model/text.js';
 import { unpinnedNote } from '../../model/unpinned.js';
 import { candidateOf, recordCandidates } from '../../planning/candidates.js';
 import { directExtrasOf } from '../../providers/extras.js';
@@ -28,12 +30,17 @@ export interface TestOptions {
   onProgress?(step: string): void;
 }
 
+interface Probed {
+  candidate: Candidate;
+  live: LiveCatalogue;
+}
+
 export async function testOne(ws: Workspace, query: Query, options: TestOptions): Promise<TestResult> {
   const [managed] = managedNamed(ws, query);
   const startable = managed ?? findDiscovered(ws, query);
-  const candidate = await withSignals((signal) => probe(ws, startable, options, signal));
-  await recordCandidates(ws.host, [{ ...startable, candidate }]);
-  return review(ws, startable, candidate);
+  const probed = await withSignals((signal) => probe(ws, startable, options, signal));
+  await recordCandidates(ws.host, [{ ...startable, candidate: probed.candidate }]);
+  return review(ws, startable, probed);
 }
 
 /** Every managed server that is not off, and every discovered one that has consent. */
@@ -53,7 +60,7 @@ export async function testAll(ws: Workspace, scope: Scope | undefined, options: 
   });
   const all = [...managed, ...discovered];
   const outcomes = await withSignals(async (signal) => {
-    const test = async (startable: Startable): Promise<[Startable, Candidate | Failure]> => [
+    const test = async (startable: Startable): Promise<[Startable, Probed | Failure]> => [
       startable,
       await probe(ws, startable, options, signal).catch(onlyFailure),
     ];
@@ -63,7 +70,9 @@ export async function testAll(ws: Workspace, scope: Scope | undefined, options: 
   });
   await recordCandidates(
     ws.host,
-    outcomes.flatMap(([startable, candidate]) => (candidate instanceof Failure ? [] : [{ ...startable, candidate }])),
+    outcomes.flatMap(([startable, outcome]) =>
+      outcome instanceof Failure ? [] : [{ ...startable, candidate: outcome.candidate }],
+    ),
   );
   const servers = outcomes.map(([startable, outcome]) => {
     if (!(outcome instanceof Failure)) return review(ws, startable, outcome);
@@ -84,30 +93,32 @@ export function failsCheck(results: readonly TestResult[]): boolean {
   );
 }
 
-async function probe(
-  ws: Workspace,
-  startable: Startable,
-  options: TestOptions,
-  signal: AbortSignal,
-): Promise<Candidate> {
+async function probe(ws: Workspace, startable: Startable, options: TestOptions, signal: AbortSignal): Promise<Probed> {
   const launch = await authorize(ws, startable, 'test', options.timeout).launch();
   const { connect } = await import('../../connection/connection.js');
   const connection = await connect(launch, { signal, onProgress: options.onProgress });
-  let recording: Recording;
-  try {
-    recording = await connection.record();
-  } finally {
-    await connection.close();
+  const { recording, live } = await connection.record().finally(() => connection.close());
+  const { tools } = recording.catalogue;
+  if (new Set(tools.map(({ name }) => name)).size < tools.length || !live.matches(recording.catalogue)) {
+    throw new Failure(
+      'UNSUPPORTED',
+      `Two names in the tools of ${startable.name} differ only in a secret, so they cannot be told apart once it is hidden.`,
+      `Let agents reach it unguarded: ${commandFor('update', startable, '--direct')}`,
+    );
   }
-  return candidateOf(startable.server, recording);
+  const candidate = candidateOf(startable.server, recording);
+  const { approval } = ws.store(startable.scope).review(startable.name);
+  // Other commands compare digests, so the same catalogue keeps its digest even if other values are hidden in it now.
+  const digest = approval && live.matches(approval.recording.catalogue) ? approval.digest : candidate.digest;
+  return { candidate: { ...candidate, digest }, live };
 }
 
 /** Always against the approved catalogue, however often one tests. */
-async function review(ws: Workspace, startable: Startable, candidate: Candidate): Promise<TestResult> {
+async function review(ws: Workspace, startable: Startable, { candidate, live }: Probed): Promise<TestResult> {
   const { name, scope, server, managed } = startable;
   const { approval, halted } = ws.store(scope).review(name);
   const { catalogue } = candidate.recording;
-  const approved = approval?.recording.catalogue;
+  const approved = approval && live.rescrub(approval.recording.catalogue);
   const changes = approved ? compareCatalogues(approved, catalogue) : null;
   const toolIn = (from: Catalogue | undefined, tool: string): string | undefined =>
     sortedJson(from?.tools.find((each) => each.name === tool));
@@ -122,6 +133,10 @@ async function review(ws: Workspace, startable: Startable, candidate: Candidate)
     halted &&
       !differs &&
       `At ${halted.at} it offered other tools (${halted.summary}) and was stopped. Now it shows the approved ones again, which a server that hides a change would also do.`,
+    managed &&
+      settled &&
+      catalogueDigest(approval.recording.catalogue) !== catalogueDigest(catalogue) &&
+      `Its approval hides other values than this test does, and agents are shown the approval. To bring it up to date: ${shellLine(enableStep(startable, candidate.digest).argv)}`,
     ...directExtrasOf(server.definition).map(
       ([id, keys]) => `This test did not apply ${inWords(keys)}, which only ${PROVIDERS[id].title} does.`,
     ),
@@ -136,7 +151,7 @@ async function review(ws: Workspace, startable: Startable, candidate: Candidate)
     differs,
     haltedDiff:
       halted && !differs
-        ? await diffText(sortedJson(approved), sortedJson(halted.recording.catalogue), DIFF_CONTEXT)
+        ? await diffText(sortedJson(approved), sortedJson(live.rescrub(halted.recording.catalogue)), DIFF_CONTEXT)
         : undefined,
     instructionsDiff:
       approved && approved.instructions !== catalogue.instructions

@@ -36,7 +36,7 @@ export function openSession(broadcast) {
 }
 
 function answer(method, params, client) {
-  const { era = 'legacy', instructions, hangOn = [], exitOn = [] } = settings();
+  const { era = 'legacy', instructions, hangOn = [], exitOn = [], prompts, resources, resourceTemplates } = settings();
   if (exitOn.includes(method)) process.exit(1);
   if (hangOn.includes(method)) return NEVER;
   if (era === 'modern' && params._meta?.['io.modelcontextprotocol/protocolVersion'] !== MODERN) {
@@ -52,9 +52,11 @@ function answer(method, params, client) {
     case 'tools/call':
       return call(params, client);
     case 'prompts/list':
-      return { prompts: [{ name: 'greet' }] };
+      return { prompts: prompts ?? [{ name: 'greet' }] };
     case 'resources/list':
-      return { resources: [{ uri: 'mock://note', name: 'note' }] };
+      return { resources: resources ?? [{ uri: 'mock://note', name: 'note' }] };
+    case 'resources/templates/list':
+      return resourceTemplates ? { resourceTemplates } : refuse(-32601, 'Method not found');
     case 'resources/read':
       return refuse(-32002, 'Resource not found', { uri: params.uri });
     case 'resources/subscribe':
@@ -84,6 +86,9 @@ async function call(params, { notify, ask }) {
       return args.result;
     case 'refuse':
       return refuse(args.code, args.message.replace('$TOKEN', process.env.TOKEN), args.data);
+    case 'log':
+      notify('notifications/message', { level: 'info', data: args.data });
+      return text('logged');
     case 'fill':
       return text('x'.repeat(args.bytes));
     case 'crash':

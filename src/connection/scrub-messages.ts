@@ -1,0 +1,101 @@
+// Decides how strictly each part of a server's messages is scrubbed.
+import { isRecord, type Json, type JsonObject, mapValues } from '../model/json.js';
+import type { Launch } from './launch.js';
+import { ERROR, type Request } from './protocol.js';
+import { type Scrub, scrubber } from './scrub.js';
+
+/** The fields of a list whose values an agent sends back, or needs in order to build a request. */
+const IDENTIFIER_FIELDS = new Set([
+  ...['name', 'uri', 'uriTemplate', 'resourceUri', 'mimeType', 'x-mcp-header'],
+  ...['type', 'format', 'pattern', 'enum', 'const', 'default', 'required', 'dependentRequired', 'discriminator'],
+  ...['$schema', '$id', '$ref', '$anchor', '$dynamicRef', '$dynamicAnchor'],
+]);
+/** The keys of these are names that a server chose: a property called `default` is no default. */
+const SCHEMA_MAPS = new Set(['properties', 'patternProperties', 'dependentSchemas', '$defs', 'definitions']);
+
+/** The fields of a notification that a server fills with free text. */
+const LOG_FIELDS = ['data', 'logger', 'message', 'statusMessage'];
+
+/**
+ * Returns the function that scrubs catalogues, prompts and resources. Only a `secret` is hidden in their identifiers.
+ * A word that shows in an identifier of `listed` also stays in descriptions, since hiding it there would protect nothing.
+ */
+export function listScrubber(launch: Launch, listed: Json): <T extends Json>(value: T) => T {
+  const scrubIdentifier = scrubber(launch, 'secret');
+  const identifiers = new Set<string>();
+  const collect: Scrub = (text) => {
+    identifiers.add(text);
+    return text;
+  };
+  mapList(listed, collect, (text) => text);
+  const shown = [...identifiers].map(scrubIdentifier).join('\n');
+  const verdicts = new Map<string, boolean>();
+  const scrubProse = scrubber(launch, 'private', (found) => {
+    if (!verdicts.has(found)) verdicts.set(found, /^[\w.-]{1,32}$/.test(found) && shown.includes(found));
+    return verdicts.get(found) === true;
+  });
+  return <T extends Json>(value: T): T => mapList(value, scrubIdentifier, scrubProse) as T;
+}
+
+/** A result that reports an error is scrubbed as strictly as any other error. */
+export function scrubResult(launch: Launch, result: JsonObject): JsonObject {
+  const scrubText = scrubber(launch, result.isError ? 'sensitive' : 'private');
+  const scrubKey = scrubber(launch, 'private');
+  const scrubIdentifier = scrubber(launch, 'secret');
+  const scrubAll = (value: Json): Json => mapJson(value, scrubText, scrubKey);
+  // A short value could match a block's type or its base64 by chance, and hiding it would corrupt the block.
+  const scrubBlock = (block: Json): Json =>
+    isRecord(block)
+      ? mapObject(block, scrubIdentifier, (value, key) => {
+          if (key === 'resource') return scrubBlock(value);
+          const isFormat = ['type', 'mimeType', 'data', 'blob'].includes(key);
+          return isFormat ? mapJson(value, scrubIdentifier, scrubKey) : scrubAll(value);
+        })
+      : scrubAll(block);
+  return mapObject(result, scrubIdentifier, (value, key) => {
+    if (key === 'resultType') return value;
+    return key === 'content' && Array.isArray(value) ? value.map(scrubBlock) : scrubAll(value);
+  });
+}
+
+export function scrubError(launch: Launch, error: JsonObject): JsonObject {
+  return mapObject(error, scrubber(launch, 'secret'), (value, key) => {
+    if (key === 'code' && typeof value === 'number') return value;
+    // This error's data holds the address at which a person is to log in.
+    const isNeeded = key === 'data' && error.code === ERROR.urlElicitationRequired;
+    return mapJson(value, scrubber(launch, isNeeded ? 'secret' : 'sensitive'), scrubber(launch, 'private'));
+  });
+}
+
+export function scrubNotification(launch: Launch, { method, params }: Request): Request {
+  const scrubLog = (value: Json): Json => mapJson(value, scrubber(launch, 'sensitive'), scrubber(launch, 'private'));
+  return { method, params: mapValues(params, (value, key) => (LOG_FIELDS.includes(key) ? scrubLog(value) : value)) };
+}
+
+function mapList(value: Json, identifier: Scrub, prose: Scrub, isSchemaMap = false): Json {
+  if (typeof value === 'string') return prose(value);
+  if (Array.isArray(value)) return value.map((item) => mapList(item, identifier, prose));
+  if (!isRecord(value)) return mapJson(value, identifier, identifier);
+  return mapObject(value, identifier, (item, key) => {
+    if (isSchemaMap) return mapList(item, identifier, prose);
+    if (IDENTIFIER_FIELDS.has(key)) return mapJson(item, identifier, identifier);
+    return mapList(item, identifier, prose, SCHEMA_MAPS.has(key));
+  });
+}
+
+function mapJson(value: Json, scrubText: Scrub, scrubKey: Scrub): Json {
+  if (typeof value === 'string') return scrubText(value);
+  if (typeof value === 'number') return scrubText(String(value)) === String(value) ? value : scrubText(String(value));
+  if (Array.isArray(value)) return value.map((item) => mapJson(item, scrubText, scrubKey));
+  return isRecord(value) ? mapObject(value, scrubKey, (item) => mapJson(item, scrubText, scrubKey)) : value;
+}
+
+function mapObject(object: JsonObject, scrubKey: Scrub, change: (value: Json, key: string) => Json): JsonObject {
+  const entries = new Map<string, Json>();
+  for (const [key, value] of Object.entries(object)) {
+    const scrubbed = scrubKey(key);
+    // Two keys may differ only in what is hidden, and neither member may be lost.
+    entries.set(entries.has(scrubbed) ? `${scrubbed} (${entries.size + 1})` : scrubbed, change(value, key));
+  }
+  return Object.fromEntries(entries);
+}
