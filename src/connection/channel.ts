@@ -5,14 +5,14 @@ import type { Message } from './protocol.js';
 /** Carries messages to a server. `close` leaves nothing running, whatever state the channel is in. */
 export interface Channel
   extends Pick<Transport, 'start' | 'send' | 'close' | 'setProtocolVersion' | 'hasPerRequestStream'> {
-  /** A better account of the server's silence than that time ran out. */
+  /** Returns a more specific failure than a timeout, if the channel knows why the server is silent. */
   explainSilence?(): Failure | undefined;
 }
 
 export interface Listener {
   receive(message: Message): void;
-  /** The channel is of no more use. */
+  /** Called when the channel can no longer be used. */
   end(reason: Failure): void;
-  /** A line that a local server printed beside its messages, with no secret in it. */
+  /** Called with each line of a local server's output that is not a message, already scrubbed. */
   log(line: string): void;
 }

@@ -28,17 +28,17 @@ export interface Connection {
   record(): Promise<Listing>;
   /** Lists only what an approval covers: the tools and the instructions. */
   catalogue(): Promise<LiveCatalogue>;
-  /** Waits as long as the tool takes, and hides our secrets in its result. A result with `isError` is a result like any other. */
+  /** Waits as long as the tool takes, and scrubs its result. A result with `isError` is returned, not thrown. */
   callTool(name: string, args: JsonObject): Promise<JsonObject>;
-  /** Relays a request of either era. Errors are scrubbed, and a successful result is not. A JSON-RPC error is an `RpcError`. */
+  /** Relays a request of either era. Scrubs errors, but not a successful result. May throw an `RpcError`. */
   request: Ask;
   notify(notification: Request): void;
   /** Resolves when nothing is left running. Pending requests fail with the reason. */
   close(reason?: Failure): Promise<void>;
 }
 
-/** Takes what a server says unasked. */
-export interface Audience {
+/** Handles the requests, notifications and log lines that a server sends. */
+export interface ServerEvents {
   answer: Ask;
   notice(notification: Request): void;
   log(line: string): void;
@@ -52,7 +52,7 @@ export interface ConnectOptions {
   onProgress?(step: string): void;
   /** The era in which the server was recorded. Its tools may look different in the other. */
   era?: Era;
-  audience?: Audience;
+  events?: ServerEvents;
 }
 
 export async function connect(launch: Launch, options: ConnectOptions = {}): Promise<Connection> {
@@ -61,14 +61,14 @@ export async function connect(launch: Launch, options: ConnectOptions = {}): Pro
   return connection;
 }
 
-const NOBODY: Audience = { answer: answerAlone, notice: ignore, log: ignore, end: ignore };
+const UNATTENDED: ServerEvents = { answer: answerAlone, notice: ignore, log: ignore, end: ignore };
 
 class ServerConnection implements Connection {
-  readonly #audience: Audience;
+  readonly #events: ServerEvents;
   readonly #peer: Peer;
   readonly #abort = (): void => void this.close();
   #channel?: Channel;
-  // `connect` hands out no connection before `open` has set this.
+  // Set by `open`, which `connect` awaits before it returns the connection.
   #adapter!: EraAdapter;
   #tools: Tool[] = [];
   #closing?: Promise<void>;
@@ -78,10 +78,10 @@ class ServerConnection implements Connection {
     private readonly launch: Launch,
     private readonly options: ConnectOptions,
   ) {
-    this.#audience = options.audience ?? NOBODY;
+    this.#events = options.events ?? UNATTENDED;
     this.#peer = new Peer(async (message, sending) => this.#channel?.send(message, sending), {
-      answer: (request) => this.#audience.answer(request),
-      notice: (notification) => this.#audience.notice(scrubNotification(launch, notification)),
+      answer: (request) => this.#events.answer(request),
+      notice: (notification) => this.#events.notice(scrubNotification(launch, notification)),
     });
   }
 
@@ -91,15 +91,15 @@ class ServerConnection implements Connection {
     const interrupted = new Promise<never>((_, reject) => {
       this.#interruptOpening = reject;
     });
-    this.#adapter = await this.#orClose(this.#inTime(Promise.race([this.#greet(), interrupted])));
-    if (options.audience) this.#adapter.listen();
+    this.#adapter = await this.#closeOnError(this.#withTimeout(Promise.race([this.#handshake(), interrupted])));
+    if (options.events) this.#adapter.listen();
   }
 
   async record(): Promise<Listing> {
     const { launch } = this;
     this.options.onProgress?.(`Listing the tools of ${launch.name}`);
     const { era, protocolVersion, serverInfo, capabilities } = this.#adapter.greeting;
-    const [live, prompts = [], resources = [], resourceTemplates = []] = await this.#orClose(
+    const [live, prompts = [], resources = [], resourceTemplates = []] = await this.#closeOnError(
       Promise.all([this.catalogue(), ...SIDE_LISTS.map((list) => listSide(launch, this.#adapter, list))]),
     );
     const lists = { capabilities, prompts, resources, resourceTemplates };
@@ -111,7 +111,7 @@ class ServerConnection implements Connection {
   }
 
   async catalogue(): Promise<LiveCatalogue> {
-    const [tools, instructions] = await this.#inTime(
+    const [tools, instructions] = await this.#withTimeout(
       Promise.all([listTools(this.launch, this.#adapter), this.#adapter.instructions()]),
     );
     this.#tools = tools;
@@ -147,16 +147,16 @@ class ServerConnection implements Connection {
     this.options.signal?.removeEventListener('abort', this.#abort);
     this.#interruptOpening(reason);
     this.#peer.end(reason);
-    this.#audience.end(reason);
+    this.#events.end(reason);
     return this.#closing;
   }
 
-  async #greet(): Promise<EraAdapter> {
+  async #handshake(): Promise<EraAdapter> {
     const { launch, options } = this;
     this.#channel = await createChannel(launch, {
       receive: (message) => this.#peer.receive(message),
       end: (reason) => void this.close(reason),
-      log: (line) => this.#audience.log(line),
+      log: (line) => this.#events.log(line),
     });
     if (options.signal?.aborted || this.#closing) throw cancelled(launch);
     options.signal?.addEventListener('abort', this.#abort);
@@ -178,14 +178,14 @@ class ServerConnection implements Connection {
     return Object.fromEntries(paramHeaders(tool?.inputSchema, params.arguments));
   }
 
-  #inTime<T>(work: Promise<T>): Promise<T> {
+  #withTimeout<T>(work: Promise<T>): Promise<T> {
     const explained = work.catch((error) => Promise.reject(this.#explain(error)));
     return within(this.launch.timeoutMs, explained, () => {
       throw this.#channel?.explainSilence?.() ?? timedOut(this.launch);
     });
   }
 
-  async #orClose<T>(work: Promise<T>): Promise<T> {
+  async #closeOnError<T>(work: Promise<T>): Promise<T> {
     try {
       return await work;
     } catch (error) {
@@ -198,7 +198,7 @@ class ServerConnection implements Connection {
     if (error instanceof Failure) return error;
     if (error instanceof BrokenStream) return unreachable(this.launch, 'its response ended without an answer.');
     if (!(error instanceof RpcError)) return notMcp(this.launch, messageOf(error));
-    // After a handshake it is an MCP server, if a troubled one.
+    // A server that completed the handshake does speak MCP, so its error is not reported as NOT_MCP.
     return (this.#adapter ? unreachable : notMcp)(this.launch, `it refused with "${error.message}"`);
   }
 }

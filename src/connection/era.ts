@@ -5,22 +5,22 @@ import type { Request } from './protocol.js';
 
 export const OUR_INFO = { name: 'agents-pack', version };
 
-/** A server's tools depend on these, so the probe and the guard declare the same ones, whatever the agent can do. */
+/** A server's tools depend on these, so `test` and the guard declare the same ones, whatever the agent can do. */
 export const OUR_CAPABILITIES = { roots: { listChanged: true }, elicitation: { form: {}, url: {} } };
 
-/** What a server says of itself before it is asked for any list. */
+/** What a server says about itself in the handshake. */
 export interface Greeting extends Pick<Recording, 'era' | 'protocolVersion' | 'serverInfo' | 'capabilities'> {
   instructions?: string;
 }
 
-/** Speaks to a server in its era, and takes requests of either. */
+/** Accepts requests of either protocol era, and sends them in the server's. */
 export interface EraAdapter {
   greeting: Greeting;
   request(request: Request, headers?: Record<string, string>): Promise<JsonObject>;
   notify(notification: Request): void;
-  /** The instructions as they are now, where the era has a way to ask again. */
+  /** Returns the current instructions, or those of the handshake if the era cannot ask again. */
   instructions(): Promise<string | undefined>;
-  /** Has the server announce changes to its lists. */
+  /** Asks the server to announce changes to its lists. */
   listen(): void;
 }
 

@@ -7,7 +7,7 @@ const LONGEST_QUOTE = 300;
 
 const command = (verb: string, launch: Launch, ...rest: string[]): string => `\`${commandFor(verb, launch, ...rest)}\``;
 
-/** Words that are not ours. Scrubbed before they are cut, or half a secret could remain. */
+/** Prepares outside text for a message. It is scrubbed before it is shortened, or half a secret could remain. */
 export function quote(launch: Launch, text: string): string {
   const line = scrubber(launch, 'sensitive')(text).replace(/\s+/g, ' ').trim();
   return line.length > LONGEST_QUOTE ? `${line.slice(0, LONGEST_QUOTE)}…` : line;

@@ -8,10 +8,10 @@ import { ignore } from './waiting.js';
 
 const EVENT_ENDINGS = ['\n\n', '\n\r\n', '\r\r'];
 
-/** A `fetch` that stays at the server's origin, bounds each message, and throws failures. */
+/** A `fetch` that stays at the server's origin, limits the size of each message, and throws a `Failure`. */
 export function containedFetch(launch: HostedLaunch, onOverflow: (failure: Failure) => void): FetchLike {
   return async (url, init) => {
-    const { signal, release } = borrow(init?.signal);
+    const { signal, release } = signalForRequest(init?.signal);
     // The SDK follows a redirect itself, through this function.
     const response = await fetch(url, { ...init, signal, redirect: 'manual' }).catch((error) => {
       release();
@@ -20,15 +20,15 @@ export function containedFetch(launch: HostedLaunch, onOverflow: (failure: Failu
     const events = response.headers.get('content-type')?.includes('text/event-stream') ?? false;
     const { readable, writable } = limitMessages(events, () => onOverflow(messageTooLarge(launch)));
     (response.body?.pipeTo(writable) ?? writable.close()).then(release, release);
-    const refusal = refusalIn(launch, response);
-    if (!refusal) return response.body ? new Response(readable, response) : response;
+    const failure = failureIn(launch, response);
+    if (!failure) return response.body ? new Response(readable, response) : response;
     await readable.cancel().catch(ignore);
-    throw refusal;
+    throw failure;
   };
 }
 
 /** The SDK shares one signal among all requests, and `fetch` would leave a listener on it for each. */
-function borrow(shared?: AbortSignal | null): { signal: AbortSignal; release(): void } {
+function signalForRequest(shared?: AbortSignal | null): { signal: AbortSignal; release(): void } {
   const controller = new AbortController();
   const abort = (): void => controller.abort(shared?.reason);
   if (shared?.aborted) abort();
@@ -37,7 +37,7 @@ function borrow(shared?: AbortSignal | null): { signal: AbortSignal; release(): 
   return { signal: controller.signal, release: () => shared?.removeEventListener('abort', abort) };
 }
 
-function refusalIn(launch: HostedLaunch, { status, headers, url }: Response): Failure | undefined {
+function failureIn(launch: HostedLaunch, { status, headers, url }: Response): Failure | undefined {
   if (needsAuth(status)) return badStatus(launch, status);
   const location = status >= 300 && status < 400 ? headers.get('location') : null;
   if (location === null) return undefined;

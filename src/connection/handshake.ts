@@ -17,15 +17,15 @@ export async function handshake(launch: Launch, peer: Peer, channel: Channel, kn
   // Legacy servers may ignore `server/discover` or die of it, whereas modern ones refuse `initialize` and live on.
   if (launch.transport !== 'http' || known === 'legacy') return legacy().catch(orElse(modern));
   // Over HTTP the modern era comes first: a server of both tends to serve the legacy one without a session, and so
-  // without elicitation or notices.
+  // without elicitation or notifications.
   const discovery = modern();
   if (known) return discovery.catch(orElse(legacy));
-  const patience = Math.min(DISCOVER_MS, launch.timeoutMs / 4);
-  const found = await within<EraAdapter | undefined>(patience, discovery, () => undefined).catch(() => undefined);
+  const waitMs = Math.min(DISCOVER_MS, launch.timeoutMs / 4);
+  const found = await within<EraAdapter | undefined>(waitMs, discovery, () => undefined).catch(() => undefined);
   return found ?? legacy().catch(orElse(() => discovery));
 }
 
-/** Tries the other era after a refusal. When both fail, a missing login or else the first failure is the one to tell. */
+/** Tries the other era after a refusal. When both fail, reports a missing login, or else the first failure. */
 function orElse(other: () => Promise<EraAdapter>): (first: unknown) => Promise<EraAdapter> {
   return (first) =>
     other().catch((second) => {

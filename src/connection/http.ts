@@ -14,7 +14,7 @@ import type { HostedLaunch } from './launch.js';
 import { objectIn, parseObject, RpcError } from './protocol.js';
 import { atMost } from './waiting.js';
 
-const GOODBYE_MS = 1000;
+const END_SESSION_MS = 1000;
 
 export function httpChannel(launch: HostedLaunch, listener: Listener): Channel {
   const transport = new StreamableHTTPClientTransport(new URL(launch.url), {
@@ -22,7 +22,7 @@ export function httpChannel(launch: HostedLaunch, listener: Listener): Channel {
     fetch: containedFetch(launch, listener.end),
   });
   const close = async (): Promise<void> => {
-    await atMost(GOODBYE_MS, transport.terminateSession());
+    await atMost(END_SESSION_MS, transport.terminateSession());
     await transport.close();
   };
   return { ...channelOver(transport, launch, listener), close };
@@ -30,7 +30,7 @@ export function httpChannel(launch: HostedLaunch, listener: Listener): Channel {
 
 export function sseChannel(launch: HostedLaunch, listener: Listener): Channel {
   const fetch = containedFetch(launch, listener.end);
-  // The event source would keep only the words of a failure.
+  // The event source would keep only a failure's message, so the failure is reported here.
   const fetchEvents: FetchLike = (url, init) =>
     fetch(url, init).catch((error) => {
       listener.end(explain(launch, error));
@@ -41,8 +41,8 @@ export function sseChannel(launch: HostedLaunch, listener: Listener): Channel {
     eventSourceInit: { fetch: fetchEvents },
     fetch,
   });
-  // Left alone it would reconnect, to a new session that had no handshake and no check. It sets the timer for that
-  // just after this call, and closing must come later to clear it.
+  // The event source would reconnect, to a new session with no handshake and no check. It sets its retry timer just
+  // after this callback, so closing is deferred in order to clear that timer.
   transport.onerror = (error) => {
     if (error instanceof SseError) queueMicrotask(() => listener.end(explain(launch, error)));
   };
@@ -51,7 +51,7 @@ export function sseChannel(launch: HostedLaunch, listener: Listener): Channel {
 
 function channelOver(transport: Transport, launch: HostedLaunch, listener: Listener): Channel {
   const fail = (error: unknown): never => {
-    throw refusalIn(error) ?? explain(launch, error);
+    throw rpcErrorIn(error) ?? explain(launch, error);
   };
   transport.onmessage = listener.receive;
   return {
@@ -64,7 +64,7 @@ function channelOver(transport: Transport, launch: HostedLaunch, listener: Liste
 }
 
 /** A server may put its JSON-RPC error in the body of a failed response. */
-function refusalIn(error: unknown): RpcError | undefined {
+function rpcErrorIn(error: unknown): RpcError | undefined {
   if (!(error instanceof SdkHttpError)) return undefined;
   const body = parseObject(String(error.data.text));
   return body.jsonrpc === '2.0' && body.error ? new RpcError(objectIn(body.error)) : undefined;
@@ -75,7 +75,7 @@ function explain(launch: HostedLaunch, error: unknown): Failure {
   if (error instanceof SdkHttpError) return badStatus(launch, error.status);
   if (error instanceof SseError && error.code === undefined) return unreachable(launch, 'its event stream ended.');
   if (error instanceof SseError && error.code !== 200) return badStatus(launch, Number(error.code));
-  // The parser's own words quote a piece of the body, which may be a piece of a secret.
+  // The parser's message quotes a piece of the body, which may be a piece of a secret.
   const { name, cause } = error as Error;
   if (name === 'SyntaxError' || name === 'ZodError') return notMcp(launch, 'its answer is not JSON-RPC.');
   return cause ? unreachable(launch, error) : notMcp(launch, messageOf(error));

@@ -6,7 +6,7 @@ import { pause } from './waiting.js';
 const MAX_ROUNDS = 10;
 const EMPTY_ROUND_MS = 250;
 
-/** Answers a server's request when there is nobody to ask. */
+/** Answers a server's request when there is no agent to pass it to. */
 export async function answerAlone({ method }: Request): Promise<JsonObject> {
   if (method === 'ping') return {};
   if (method === 'roots/list') return { roots: [] };
@@ -14,7 +14,7 @@ export async function answerAlone({ method }: Request): Promise<JsonObject> {
   throw methodNotFound();
 }
 
-/** A modern server asks for input by ending the request, which is then to be made anew with the answers. */
+/** A modern server asks for input by ending the request, which must then be sent again with the answers. */
 export async function supplyingInput(request: Request, server: Ask, client: Ask): Promise<JsonObject> {
   let result = await server(request);
   for (let round = 1; result.resultType === 'input_required'; round++) {

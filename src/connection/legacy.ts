@@ -26,7 +26,7 @@ export async function greetLegacy(peer: Peer, channel: Channel): Promise<EraAdap
     request: (request) => peer.request({ ...request, params: withoutMeta(request.params, ENVELOPE) }),
     notify: (notification) => peer.notify(notification),
     instructions: async () => instructions,
-    // A legacy server announces changes unasked.
+    // A legacy server announces changes without a subscription.
     listen: ignore,
   };
 }

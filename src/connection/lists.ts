@@ -11,7 +11,7 @@ const MAX_BYTES = 32 * 2 ** 20;
 const MAX_DEPTH = 200;
 const SIDE_LIST_MS = 5000;
 
-/** Every tool, as the server spelled it. No schema is applied: it would drop fields that a digest must cover. */
+/** Returns every tool exactly as the server sent it. A schema would drop fields that an approval must cover. */
 export async function listTools(launch: Launch, adapter: EraAdapter): Promise<Tool[]> {
   const tools = new Map<string, Tool>();
   try {
@@ -29,7 +29,7 @@ export async function listTools(launch: Launch, adapter: EraAdapter): Promise<To
   return [...tools.values()];
 }
 
-/** As much as the server gives in good time. These lists are not approved, so a fault in one fails nothing. */
+/** Returns the items that arrive in time. An approval does not cover these lists, so errors are ignored. */
 export async function listSide(
   launch: Launch,
   adapter: EraAdapter,
@@ -57,7 +57,7 @@ async function* pages(
     const { [key]: listed, nextCursor } = await adapter.request({ method, params });
     if (!Array.isArray(listed)) throw notMcp(launch, `its answer to ${method} holds no list.`);
     if (isDeeper(listed, MAX_DEPTH)) throw limitExceeded(launch, `${key} nested more than ${MAX_DEPTH} levels deep`);
-    // A cursor that comes round again ends the list, and may bring a page that we already have.
+    // A repeated cursor ends the list, and may bring a page that we already have.
     const repeated = typeof nextCursor === 'string' && cursors.has(nextCursor);
     const page = repeated ? without(items, listed) : listed;
     bytes += Buffer.byteLength(JSON.stringify(page));

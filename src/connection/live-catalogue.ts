@@ -33,7 +33,7 @@ export class LiveCatalogue {
     return this.#unchanged(tools).size === tools.length;
   }
 
-  /** Returns a recorded catalogue as it would be scrubbed now, so that a diff with `scrubbed()` shows only real changes. */
+  /** Returns a recorded catalogue as it would be scrubbed now, so a diff with `scrubbed()` shows only real changes. */
   rescrub({ instructions, tools }: Catalogue): Catalogue {
     const unchanged = this.#unchanged(tools);
     return this.#scrubCatalogue(

@@ -14,7 +14,7 @@ export async function greetModern(peer: Peer, channel: Channel): Promise<EraAdap
   if (!Array.isArray(versions) || !versions.includes(MODERN_VERSION)) {
     throw new Error(`its protocol versions are ${JSON.stringify(versions ?? [])}.`);
   }
-  return new ModernDialect(peer, channel, {
+  return new ModernAdapter(peer, channel, {
     era: 'modern',
     protocolVersion: MODERN_VERSION,
     serverInfo: objectIn(objectIn(result._meta)[META.serverInfo]),
@@ -23,8 +23,8 @@ export async function greetModern(peer: Peer, channel: Channel): Promise<EraAdap
   });
 }
 
-/** A modern server has no session, so what a legacy agent would leave in one is kept here. */
-class ModernDialect implements EraAdapter {
+/** A modern server has no session, so this keeps a legacy agent's log level and subscriptions for it. */
+class ModernAdapter implements EraAdapter {
   readonly #subscriptions = new Map<string, AbortController>();
   #envelope: JsonObject = ENVELOPE;
 

@@ -33,7 +33,7 @@ export class Peer {
     private readonly handlers: Handlers,
   ) {}
 
-  /** Sends once, and never again. A refusal is an `RpcError`. */
+  /** Never retries. An error response is thrown as an `RpcError`. */
   async request({ method, params, signal }: Request, headers?: Record<string, string>): Promise<JsonObject> {
     if (this.#ended) throw this.#ended;
     signal?.throwIfAborted();
@@ -79,7 +79,7 @@ export class Peer {
     else if ('result' in message) pending?.resolve(objectIn(message.result));
   }
 
-  /** Fails what we asked, and cancels what we were asked. */
+  /** Rejects the requests that we sent, and aborts those that we received. */
   end(reason: Error): void {
     this.#ended ??= reason;
     for (const pending of this.#sent.values()) pending.reject(this.#ended);

@@ -5,13 +5,14 @@ import { atMost, ignore } from './waiting.js';
 
 const GRACE_SECONDS = 1;
 
-// Its input ends when we die, however that happens. A shell costs a hundredth of what a second Node would.
+// Kills the group when its input closes, which happens however we exit.
+// A shell costs a hundredth of what a second Node would.
 const WATCHDOG = `read _; kill -s TERM -- "-$0" && sleep ${GRACE_SECONDS} && kill -s KILL -- "-$0"`;
 
 /** A program, and whatever it starts. */
 export interface ProcessGroup {
   leader: ChildProcessWithoutNullStreams;
-  /** Asks them all to end, then ends those that remain. */
+  /** Asks every process to exit, then kills those that remain. */
   stop(): Promise<void>;
 }
 
@@ -56,7 +57,7 @@ async function startOnWindows(program: string, { args, env, cwd }: LocalLaunch):
   const { execa } = await import('execa');
   const leader = execa(program, args, { env, cwd, extendEnv: false, buffer: false, reject: false });
   const stop = async (): Promise<void> => {
-    // After the leader's exit its id may belong to a stranger.
+    // After the leader's exit its id may belong to another process.
     if (leader.pid === undefined || leader.exitCode !== null) return;
     const taskkill = path.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
     await execa(taskkill, ['/pid', String(leader.pid), '/t', '/f'], { reject: false });

@@ -33,14 +33,14 @@ export const ERROR = {
   unsupportedVersion: -32022 satisfies Sdk.ProtocolErrorCode.UnsupportedProtocolVersion,
 } as const;
 
-/** The lists beside the tools, by their key in a result and in a recording. */
+/** The lists other than the tools, by their key in a result and in a recording. */
 export const SIDE_LISTS = [
   { key: 'prompts', method: 'prompts/list', capability: 'prompts' },
   { key: 'resources', method: 'resources/list', capability: 'resources' },
   { key: 'resourceTemplates', method: 'resources/templates/list', capability: 'resources' },
 ] as const;
 
-/** The notice that a list has changed, by its capability. */
+/** The notification that a list has changed, by its capability. */
 export const LIST_CHANGED = {
   tools: 'notifications/tools/list_changed',
   prompts: 'notifications/prompts/list_changed',
@@ -57,7 +57,7 @@ export interface Request {
 
 export type Ask = (request: Request) => Promise<JsonObject>;
 
-/** The other side's refusal of one request, kept whole so that it can be relayed. */
+/** A JSON-RPC error response, kept whole so that it can be relayed. */
 export class RpcError extends Error {
   constructor(readonly body: JsonObject) {
     super(String(body.message));
@@ -68,7 +68,7 @@ export function methodNotFound(message = 'Method not found'): RpcError {
   return new RpcError({ code: ERROR.methodNotFound, message });
 }
 
-/** Reads a member that should be an object, from a sender who may not keep to that. */
+/** Reads a member that should be an object, and returns an empty one if it is not. */
 export function objectIn(value: unknown): JsonObject {
   return isRecord(value) ? (value as JsonObject) : {};
 }
@@ -82,7 +82,7 @@ export function parseObject(text: string): JsonObject {
   }
 }
 
-/** Undefined for anything else, such as a line of a log. Unlike the SDK's parser, it allows unknown keys. */
+/** Returns undefined for what is not JSON-RPC, such as a log line. Unlike the SDK's parser, it allows unknown keys. */
 export function parseMessage(text: string): Message | undefined {
   const value = parseObject(text);
   return value.jsonrpc === '2.0' ? (value as Message) : undefined;

@@ -18,7 +18,7 @@ const LOG_FIELDS = ['data', 'logger', 'message', 'statusMessage'];
 
 /**
  * Returns the function that scrubs catalogues, prompts and resources. Only a `secret` is hidden in their identifiers.
- * A word that shows in an identifier of `listed` also stays in descriptions, since hiding it there would protect nothing.
+ * A word that shows in an identifier of `listed` also stays in descriptions, where hiding it would protect nothing.
  */
 export function listScrubber(launch: Launch, listed: Json): <T extends Json>(value: T) => T {
   const scrubIdentifier = scrubber(launch, 'secret');

@@ -28,7 +28,7 @@ export function webSocketChannel(launch: HostedLaunch, listener: Listener): Chan
       }),
     send: async (message) => socket?.send(JSON.stringify(message)),
     close: async () => {
-      // Says goodbye, but does not wait for the reply.
+      // Sends a close frame, but does not wait for the reply.
       socket?.close(1000);
       socket?.terminate();
     },

@@ -18,10 +18,10 @@ import { log } from './report.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-/** What a server may ask of an agent, and the capability that the agent needs for it. */
-const NEEDS: Record<string, string> = { 'roots/list': 'roots', 'elicitation/create': 'elicitation' };
+/** The capability that an agent needs for each request that a server may send it. */
+const REQUIRED_CAPABILITIES: Record<string, string> = { 'roots/list': 'roots', 'elicitation/create': 'elicitation' };
 
-/** The notices that a modern agent gets only by subscribing, and its filter's word for each. */
+/** The notifications that a modern agent gets only by subscribing, and the key of each in its filter. */
 const FILTERS: Record<string, string> = {
   [LIST_CHANGED.tools]: 'toolsListChanged',
   [LIST_CHANGED.prompts]: 'promptsListChanged',
@@ -40,43 +40,43 @@ export class Agent {
     this.#peer = new Peer((message) => writeLine(process.stdout, message), handlers);
   }
 
-  /** Serves the agent until it goes, then runs `cleanUp`, which no further signal interrupts. */
+  /** Serves the agent until it disconnects, then runs `cleanUp`, which no further signal interrupts. */
   async serve(cleanUp: () => Promise<void>): Promise<void> {
-    let leave: () => void = ignore;
+    let disconnect: () => void = ignore;
     await new Promise<void>((resolve) => {
-      leave = resolve;
-      for (const signal of SIGNALS) process.on(signal, leave);
-      this.#read(leave);
-      // A turn later, so that what came with the end of the input is still answered from the recording.
-      process.stdin.on('end', () => setImmediate(leave)).on('error', leave);
-      process.stdout.on('error', leave);
+      disconnect = resolve;
+      for (const signal of SIGNALS) process.on(signal, disconnect);
+      this.#read(disconnect);
+      // Deferred, so that requests that arrived just before the end are still answered from the recording.
+      process.stdin.on('end', () => setImmediate(disconnect)).on('error', disconnect);
+      process.stdout.on('error', disconnect);
       process.stderr.on('error', ignore);
     });
     this.#peer.end(new Error('The agent has gone'));
     process.stdin.destroy();
     await cleanUp();
-    for (const signal of SIGNALS) process.off(signal, leave);
+    for (const signal of SIGNALS) process.off(signal, disconnect);
   }
 
   initialize(params: JsonObject): void {
     this.#capabilities = objectIn(params.capabilities);
   }
 
-  /** Puts a server's request to the agent, or answers for an agent that cannot. */
+  /** Passes a server's request to the agent, or answers it if the agent lacks the capability. */
   ask(request: Request): Promise<JsonObject> {
-    const needed = own(NEEDS, request.method);
+    const needed = own(REQUIRED_CAPABILITIES, request.method);
     return needed && this.#capabilities?.[needed] ? this.#peer.request(request) : answerAlone(request);
   }
 
   tell({ method, params: original }: Request): void {
-    // The server stamps a notice with our subscription, which means nothing to the agent.
+    // The server tags a notification with our subscription's id, which means nothing to the agent.
     const params = withoutMeta(original, [META.subscription]);
-    const word = own(FILTERS, method);
-    if (this.#capabilities || !word) {
+    const filterKey = own(FILTERS, method);
+    if (this.#capabilities || !filterKey) {
       this.#peer.notify({ method, params });
       return;
     }
-    for (const [id, { [word]: wanted }] of this.#subscriptions) {
+    for (const [id, { [filterKey]: wanted }] of this.#subscriptions) {
       const matches = Array.isArray(wanted) ? wanted.includes(String(params.uri)) : wanted === true;
       if (matches) this.#peer.notify({ method, params: withMeta(params, { [META.subscription]: id }) });
     }
@@ -96,7 +96,7 @@ export class Agent {
     });
   }
 
-  #read(leave: () => void): void {
+  #read(disconnect: () => void): void {
     readLines(process.stdin, {
       maxBytes: MAX_MESSAGE_BYTES,
       onLine: (line) => {
@@ -107,7 +107,7 @@ export class Agent {
       // Its id is unknown, so only closing keeps the agent from waiting for an answer for ever.
       onOverflow: () => {
         log('agents-pack: The agent sent a message of more than 64 MiB, which is past the limit.');
-        leave();
+        disconnect();
       },
     });
   }

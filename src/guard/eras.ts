@@ -1,4 +1,4 @@
-// Puts a result into the agent's era, when the server or the recording is of the other.
+// Converts a result to the agent's protocol era, when the server or the recording uses the other one.
 import { objectIn, SIDE_LISTS } from '../connection/protocol.js';
 import type { Tool } from '../model/catalogue.js';
 import { isRecord, type JsonObject, omit } from '../model/json.js';
@@ -22,7 +22,7 @@ export function legacyResult(result: JsonObject): JsonObject {
   return { ...plain, content: [...content, ...text], structuredContent: { result: value } };
 }
 
-/** A legacy agent refuses the whole list for one output schema that is not of an object. */
+/** A legacy agent refuses the whole list if one output schema does not describe an object. */
 export function legacyTool(tool: Tool): JsonObject {
   const { outputSchema } = tool;
   return isRecord(outputSchema) && outputSchema.type !== 'object' ? omit(tool, ['outputSchema']) : tool;

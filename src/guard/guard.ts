@@ -24,7 +24,7 @@ import { Supervisor } from './supervisor.js';
 
 export type { ApprovalSource, Authorization } from './authorization.js';
 
-/** An agent that was offered no tools makes no call, so it would never learn of an approval. */
+/** How often to look for a new approval. An agent that has no tools makes no call that would find one. */
 const WATCH_MS = 1000;
 
 const CORE_METHODS = ['tools/call', 'prompts/get', 'resources/read', 'completion/complete'];
@@ -36,7 +36,7 @@ export function runGuard(approvals: ApprovalSource): Promise<void> {
   return new Guard(approvals).serve();
 }
 
-/** Decides who answers each of the agent's requests: the recording, or the server behind the supervisor. */
+/** Decides who answers each of the agent's requests: the recording, or the server by way of the supervisor. */
 class Guard implements Handlers {
   readonly #agent = new Agent(this);
   readonly #supervisor: Supervisor;
@@ -60,13 +60,13 @@ class Guard implements Handlers {
       const data = { supported: [MODERN_VERSION], requested };
       throw new RpcError({ code: ERROR.unsupportedVersion, message: 'Unsupported protocol version', data });
     }
-    const result = await this.#route(request, id).catch((error) => refusal(request, error));
+    const result = await this.#route(request, id).catch((error) => failureResponse(request, error));
     return requested ? modernResult(request.method, result) : legacyResult(result);
   }
 
   notice(notification: Request): void {
     const { method } = notification;
-    // A server might act on a `tools/call` without an id. It has had our own `initialized`.
+    // A server might act on a `tools/call` without an id. And it has already received our own `initialized`.
     if (method.startsWith('notifications/') && method !== 'notifications/initialized')
       this.#supervisor.notify(notification);
   }
@@ -115,7 +115,7 @@ class Guard implements Handlers {
   }
 
   #forward(request: Request): Promise<JsonObject> {
-    // A modern agent supplies input by itself. For a legacy one each round passes the supervisor, as that agent's would.
+    // A modern agent supplies input by itself. We do it for a legacy one, and the supervisor checks every round.
     if (versionOf(request.params)) return this.#supervisor.forward(request);
     return supplyingInput(
       request,
@@ -140,7 +140,7 @@ class Guard implements Handlers {
 }
 
 /** A failed call is answered with a result, because agents show that to the model and may hide an error. */
-function refusal({ method, signal }: Request, error: unknown): JsonObject {
+function failureResponse({ method, signal }: Request, error: unknown): JsonObject {
   if (!(error instanceof Failure || error instanceof RpcError || signal?.aborted)) printStackIfAsked(error);
   if (!(error instanceof Failure)) throw error;
   if (method === 'tools/call') return { content: [{ type: 'text', text: explain(error) }], isError: true };

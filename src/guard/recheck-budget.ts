@@ -4,8 +4,8 @@ const SHORTEST_INTERVAL_MS = 250;
 const SHARE = 1 / 20;
 
 /**
- * How often a local server that announced nothing is listed again. At the pace of a model that is before every call.
- * A listing costs more than a quick call does, so in a burst it is a few times a second.
+ * Limits how often a local server that announced no change is listed again. Calls at a model's pace each get a listing.
+ * A listing costs more than a quick call, so a burst of calls gets only a few each second.
  */
 export class RecheckBudget {
   #spentUntil = Number.NEGATIVE_INFINITY;

@@ -24,7 +24,7 @@ export function initializeResult(
 }
 
 export function discoverResult(authorization: Authorization | Failure): JsonObject {
-  // A refusal makes the agent use `initialize`: only then can a legacy server ask it for roots or elicit from it.
+  // An error makes the agent use `initialize`: only then can a legacy server ask it for roots or elicit from it.
   if (authorization instanceof Failure) throw methodNotFound(explain(authorization));
   if (authorization.recording.era === 'legacy') throw methodNotFound();
   const _meta = { [META.serverInfo]: serverInfo(authorization) };
@@ -37,7 +37,7 @@ export function approvedTools(authorization: Authorization | Failure): Tool[] {
   return authorization.recording.catalogue.tools.filter(({ name }) => names.has(name));
 }
 
-/** Whatever the server can do, the guard's lists change when its authorization does. */
+/** Always declares `listChanged`: the guard's lists change with its authorization, even if the server's never do. */
 export function capabilities(authorization: Authorization | Failure): JsonObject {
   const offered: JsonObject = {
     tools: {},

@@ -1,4 +1,4 @@
-import { type Audience, type Connection, connect } from '../connection/connection.js';
+import { type Connection, connect, type ServerEvents } from '../connection/connection.js';
 import type { LiveCatalogue } from '../connection/live-catalogue.js';
 import { LIST_CHANGED, type Request } from '../connection/protocol.js';
 import { atMost, ignore, pause } from '../connection/waiting.js';
@@ -11,15 +11,15 @@ import type { ApprovalSource, Authorization } from './authorization.js';
 import { RecheckBudget } from './recheck-budget.js';
 import { log, report } from './report.js';
 
-/** Gathers a flurry of notices into one listing, and lets the call that caused them return. */
+/** Handles a burst of change notifications with one listing, and lets the call that caused them return. */
 const NOTICE_DELAY_MS = 100;
 /** A server that announces a change with every listing must not hold calls for ever. */
 const MAX_LISTINGS = 5;
 const ROOTS_ANSWER_MS = 5000;
-/** Nothing tells when a server has taken in its roots; server-filesystem first looks each one up on disk. */
+/** A server does not say when it has applied its roots; server-filesystem first looks each one up on disk. */
 const ROOTS_SETTLE_MS = 50;
 
-/** One session with a server under one authorization, from its start to its stop. It knows whether the catalogue still holds. */
+/** One run of a server under one authorization. It checks that the catalogue is still the approved one. */
 export class ServerSession {
   readonly #stopper = new AbortController();
   readonly #recheckBudget = new RecheckBudget();
@@ -29,7 +29,7 @@ export class ServerSession {
   /** The last listing that matched the approval. */
   #live?: LiveCatalogue;
   #hosted = false;
-  #unmark: () => void = ignore;
+  #markInactive: () => void = ignore;
   #checking?: Promise<void>;
   #noticeTimer?: NodeJS.Timeout;
   #roots?: Promise<unknown>;
@@ -38,9 +38,9 @@ export class ServerSession {
   #stopping?: Promise<void>;
   /** Why it stopped, once it has. */
   ended?: Failure;
-  /** Whether the catalogue has been found as approved. */
+  /** Whether the catalogue has matched the approval. */
   verified = false;
-  /** Whether it has been found to differ. */
+  /** Whether the catalogue was found to differ from the approval. */
   halted = false;
 
   constructor(
@@ -60,8 +60,8 @@ export class ServerSession {
   async check(): Promise<void> {
     if (this.ended) throw this.ended;
     // A hosted server can be replaced at any time, and may have no way to say so.
-    const unasked = this.#hosted || this.#recheckBudget.available;
-    if (!this.#checking && (this.#mayHaveChanged || unasked)) {
+    const isDue = this.#hosted || this.#recheckBudget.available;
+    if (!this.#checking && (this.#mayHaveChanged || isDue)) {
       this.#checking = this.#compare().finally(() => {
         this.#checking = undefined;
       });
@@ -91,9 +91,9 @@ export class ServerSession {
       clearTimeout(this.#noticeTimer);
       const closing = this.#connection?.close(reason);
       this.#stopper.abort();
-      // Not for the launch, which may be waiting at a locked keyring and will start nothing now.
+      // Does not wait for `launch()`, which may be stuck at a locked keyring and will start nothing now.
       await Promise.allSettled([this.previous, this.#opening, closing]);
-      this.#unmark();
+      this.#markInactive();
     });
     return this.#stopping;
   }
@@ -104,9 +104,9 @@ export class ServerSession {
     const launch = await this.authorization.launch();
     if (this.ended) throw this.ended;
     this.#hosted = launch.transport !== 'stdio';
-    this.#unmark = this.approvals.markActive();
+    this.#markInactive = this.approvals.markActive();
     const { era } = this.authorization.recording;
-    this.#opening = connect(launch, { signal: this.#stopper.signal, era, audience: this.#audience() });
+    this.#opening = connect(launch, { signal: this.#stopper.signal, era, events: this.#events() });
     this.#connection = await this.#opening;
     return this.#connection;
   }
@@ -118,7 +118,7 @@ export class ServerSession {
     return { ...request, params: { ...request.params, name } };
   }
 
-  #audience(): Audience {
+  #events(): ServerEvents {
     return {
       answer: (request) => {
         const answer = this.agent.ask(request);
@@ -161,7 +161,7 @@ export class ServerSession {
   }
 
   async #compareOnce(connection: Connection): Promise<void> {
-    // A busy server's listing may have to wait its turn, which is not what the listing costs.
+    // A busy server's listing may wait behind other requests, so its duration would overstate the cost.
     const started = this.isIdle ? performance.now() : undefined;
     this.#mayHaveChanged = false;
     const approved = this.authorization.recording;
@@ -173,7 +173,7 @@ export class ServerSession {
       return;
     }
     this.halted = true;
-    // The catalogue that differed is the candidate, even if the server goes back or falls silent now.
+    // The catalogue that differed is the candidate, even if the server now changes back or stops answering.
     const rest = await connection.record().then(
       ({ recording }) => recording,
       () => approved,
@@ -186,7 +186,7 @@ export class ServerSession {
     throw halted;
   }
 
-  /** Roots decide what a server may touch, so the first call must meet the same ones as the second. */
+  /** Roots decide what a server may touch, so the first call must wait until it has applied them. */
   async #settleRoots(): Promise<void> {
     const roots = this.#roots;
     if (!roots) return;

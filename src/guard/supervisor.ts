@@ -9,9 +9,9 @@ import { capabilities } from './recorded.js';
 import { report } from './report.js';
 import type { ServerSession } from './session.js';
 
-/** The only way to the server. It keeps at most one session, and that under the current authorization. */
+/** Every request to the server goes through here. It keeps at most one session, under the current authorization. */
 export class Supervisor {
-  /** What the agent has set up in the server, to be set up again in its next session. */
+  /** The agent's log level and subscriptions, to be sent again to each new session. */
   readonly #settings = new Map<string, Request>();
   readonly #prepared = new WeakSet<ServerSession>();
   #last?: Authorization | Failure;
@@ -63,7 +63,7 @@ export class Supervisor {
         if (fresh || !session.ended || session.halted) throw error;
         continue;
       }
-      // Starting can take a minute, in which the authorization may have been taken away.
+      // Starting can take a minute, in which the authorization may have been revoked.
       if (this.#authorizeRequest(request).key !== session.authorization.key) continue;
       this.#prepare(session);
       return session.request(request);
@@ -74,7 +74,7 @@ export class Supervisor {
     this.#session?.notify(notification);
   }
 
-  /** Keeps a request to be repeated at the start of each session. Without one, forgets it. */
+  /** Keeps a request to be repeated at the start of each session. Without a request, forgets the key. */
   remember(key: string, request?: Request): void {
     if (request) this.#settings.set(key, { method: request.method, params: request.params });
     else this.#settings.delete(key);

@@ -113,7 +113,7 @@ function isDefault({ reference, value }: Resolved): boolean {
   return reference.kind === 'variable' && reference.fallback === value;
 }
 
-/** A path that exists or whose folder does, or a list such as PATH. The path of a URL looks alike, but does not exist. */
+/** A path that exists or whose folder does, or a list such as PATH. A URL's path looks alike, but does not exist. */
 function isLocalPath(text: string): boolean {
   if (!path.isAbsolute(text)) return false;
   const [first = ''] = text.split(path.delimiter);

@@ -17,7 +17,7 @@ export interface CallOptions extends Query {
   timeout?: number;
 }
 
-/** Gives the tool's result, which may itself report an error. */
+/** Returns the tool's result, which may itself report an error. */
 export async function call(ws: Workspace, options: CallOptions): Promise<JsonObject> {
   const managed = findToRead(ws, options);
   const { recording: approved, tools, launch } = authorize(ws, managed, 'call', options.timeout);

@@ -10,7 +10,7 @@ import { authorize } from '../../trust/authorize.js';
 import { findToRead, type Managed } from '../../workspace/lookup.js';
 import { Workspace } from '../../workspace/workspace.js';
 
-/** A file's times move in ticks, so one that changed this recently may change again without a sign. */
+/** File timestamps are coarse, so a file that changed this recently may change again and keep its timestamp. */
 const SETTLING_MS = 50;
 
 export async function serve(host: Host, subject: Subject): Promise<void> {
