@@ -43,21 +43,40 @@ export function makeFoldersFor(file: string, isPrivate: boolean): void {
   }
 }
 
-/** Writes a new file, with the mode and owner of `like` if there is one. It is not synced. */
-export function createFile(file: string, bytes: Uint8Array | string, isPrivate: boolean, like?: fs.Stats): void {
-  const descriptor = fs.openSync(file, 'wx', isPrivate || like ? 0o600 : 0o666);
+/** Writes a new file. It is not synced. */
+export function createFile(file: string, bytes: Uint8Array | string, isPrivate: boolean): void {
+  const descriptor = fs.openSync(file, 'wx', isPrivate ? 0o600 : 0o666);
   try {
-    const owner = like ?? heirOf(file);
-    if (owner) {
-      // Only what differs is set: a file system without owners or modes refuses even to leave them as they are.
-      const made = fs.fstatSync(descriptor);
-      if (made.uid !== owner.uid || made.gid !== owner.gid) fs.fchownSync(descriptor, owner.uid, owner.gid);
-      if (like && made.mode !== like.mode) fs.fchmodSync(descriptor, like.mode & 0o7777);
-    }
+    const heir = heirOf(file);
+    if (heir) setOwner(descriptor, heir);
     if (bytes.length > 0) fs.writeFileSync(descriptor, bytes);
   } finally {
     fs.closeSync(descriptor);
   }
+}
+
+/**
+ * Writes a new file with the owner and mode of `like`. It is not synced. `addRights` runs while the file is empty and
+ * private, since whoever opens it then could read it later. If that gives false, so does this, and the file stays empty.
+ */
+export function createFileLike(file: string, bytes: Uint8Array, like: fs.Stats, addRights: () => boolean): boolean {
+  const descriptor = fs.openSync(file, 'wx', 0o600);
+  try {
+    setOwner(descriptor, like);
+    if (!addRights()) return false;
+    // The mode comes last: under an ACL, its group bits are the most that anyone in the list may do.
+    if (fs.fstatSync(descriptor).mode !== like.mode) fs.fchmodSync(descriptor, like.mode & 0o7777);
+    if (bytes.length > 0) fs.writeFileSync(descriptor, bytes);
+    return true;
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+/** Only what differs is set: a file system without owners or modes refuses even to leave them as they are. */
+function setOwner(descriptor: number, { uid, gid }: Owner): void {
+  const made = fs.fstatSync(descriptor);
+  if (made.uid !== uid || made.gid !== gid) fs.fchownSync(descriptor, uid, gid);
 }
 
 /** Never truncates first, so that every byte is at all times the old one or the new one. */

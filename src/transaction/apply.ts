@@ -82,7 +82,10 @@ async function writeFiles(
       if (outcome === 'done') break;
       if (tries === MAX_TRIES) throw changedMeanwhile(step.edit.path);
       step.edit = refreshed(step.edit);
-      step.record = recordOf(step.edit, { ...step.record, inPlace: step.record.inPlace || outcome === 'mounted' });
+      step.record = recordOf(step.edit, {
+        ...step.record,
+        inPlace: step.record.inPlace || outcome === 'irreplaceable',
+      });
       await prepare([step]);
     }
   }

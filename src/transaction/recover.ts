@@ -5,10 +5,10 @@ import type { Json } from '../model/json.js';
 import type { Unfinished } from '../model/results.js';
 import { readBytes, sameBytes } from '../system/files.js';
 import { deleteSecrets } from '../system/keyring.js';
-import { describeFailedWrite, needsInPlace, removeFile, removeFolderIfEmpty, syncAll } from '../system/writing.js';
+import { describeFailedWrite, removeFile, removeFolderIfEmpty, syncAll } from '../system/writing.js';
 import { changedMeanwhile, inFile, openDocument } from './edit.js';
 import { digestOf, type FileRecord, type Journal, type Operation } from './journal.js';
-import { foldersOf, MAX_TRIES, stage, stagedPath, swap, takeSnapshots } from './replace.js';
+import { foldersOf, MAX_TRIES, mustWriteInPlace, stage, stagedPath, swap, takeSnapshots } from './replace.js';
 import { currentHolder, type WriteLock } from './write-lock.js';
 
 /** An operation that was interrupted, as opposed to one that is under way. Changes nothing. */
@@ -86,12 +86,12 @@ function maybeWritten({ id, files }: Operation): FileRecord[] {
 
 async function restore(journal: Journal, operation: Operation, record: FileRecord): Promise<void> {
   const id = reversalId(operation);
-  let mounted = false;
+  let irreplaceable = false;
   for (let tries = 0; tries < MAX_TRIES; tries++) {
     const current = readBytes(record.path);
     const bytes = reversed(journal, record, current);
     if (sameBytes(bytes, current)) return;
-    const inPlace = record.inPlace || mounted || needsInPlace(record.path);
+    const inPlace = record.inPlace || irreplaceable || mustWriteInPlace(record);
     if (inPlace && !(record.inPlace && digestOf(bytes) === record.before)) {
       // This write can be torn too, so the journal must know both of its ends.
       Object.assign(record, { inPlace, before: digestOf(bytes), after: digestOf(current) });
@@ -103,7 +103,7 @@ async function restore(journal: Journal, operation: Operation, record: FileRecor
     const outcome = swap(id, record, current, bytes);
     if (outcome === 'done') return;
     removeFile(stagedPath(id, record));
-    mounted ||= outcome === 'mounted';
+    irreplaceable ||= outcome === 'irreplaceable';
   }
   throw changedMeanwhile(record.path);
 }
