@@ -10,6 +10,7 @@ import { removeFolderIfEmpty, whyReadOnly } from '../system/writing.js';
 import { apply, asFailure } from '../transaction/apply.js';
 import { Draft } from '../transaction/draft.js';
 import type { FileEdit } from '../transaction/edit.js';
+import { checkHardLinks } from '../transaction/hard-links.js';
 import type { Journal } from '../transaction/journal.js';
 import { filesAfterRecovery, recover } from '../transaction/recover.js';
 import { withWriteLock } from '../transaction/write-lock.js';
@@ -37,6 +38,7 @@ function makePlan(host: Host, change: Change, draft = new Draft()): { plan: Plan
         : [];
     }),
   );
+  checkHardLinks(files);
   return { plan, files, draft };
 }
 
