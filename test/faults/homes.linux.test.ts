@@ -3,34 +3,11 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { add, crash, FILES, filesOf, furnish, LOCK, namesIn, RECOVER, runWith } from '../support/faults.mjs';
-import { cli, repository, Sandbox } from '../support/sandbox.mjs';
+import { asOrdinaryUser, everythingIn, giveAway, isRoot } from '../support/ordinary-user.js';
+import { cli, Sandbox } from '../support/sandbox.mjs';
 
 const REMOVE = 'mcp remove docs --yes';
-const isRoot = process.geteuid?.() === 0;
 const canMount = spawnSync('unshare', ['-m', 'mount', '--bind', '/bin', '/bin']).status === 0;
-const SOMEONE = { uid: 4321, gid: 4321 };
-
-const everythingIn = (folder: string): string[] => [
-  folder,
-  ...fs.readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) => path.join(folder, name)),
-];
-
-function giveAway(sandbox: Sandbox): void {
-  for (const file of everythingIn(sandbox.root)) fs.lchownSync(file, SOMEONE.uid, SOMEONE.gid);
-}
-
-/** Gives a way to run the CLI as a user whom permissions bind. Root's checkout may be closed to others. */
-function asOrdinaryUser(sandbox: Sandbox) {
-  if (!isRoot) return (command: string) => sandbox.run(command);
-  const copy = path.join(sandbox.root, 'package');
-  for (const name of ['bin', 'dist', 'package.json']) {
-    fs.cpSync(path.join(repository, name), path.join(copy, name), { recursive: true });
-  }
-  fs.copyFileSync(process.execPath, path.join(copy, 'node'));
-  giveAway(sandbox);
-  const launcher = path.join(copy, path.relative(repository, cli));
-  return (command: string) => sandbox.exec(path.join(copy, 'node'), [launcher, ...command.split(' ')], SOMEONE);
-}
 
 test('a hard-linked file keeps both of its names', async () => {
   const sandbox = furnish(new Sandbox());
@@ -40,6 +17,55 @@ test('a hard-linked file keeps both of its names', async () => {
   expect(sandbox.read('twin')).toContain('[mcp_servers.docs]');
   await sandbox.ok(REMOVE);
   expect([sandbox.read('twin'), sandbox.read(FILES.codex)]).toEqual([before, before]);
+});
+
+describe('two files of one plan that are hard links to each other', () => {
+  function linked(): Sandbox {
+    const sandbox = furnish(new Sandbox({ homeName: "Zoë's home" }));
+    fs.rmSync(sandbox.path(FILES.cursor));
+    fs.linkSync(sandbox.path(FILES.claude), sandbox.path(FILES.cursor));
+    return sandbox;
+  }
+
+  async function follow(sandbox: Sandbox, advice: string): Promise<void> {
+    expect(await sandbox.exec('sh', ['-c', advice.slice(advice.indexOf(': ') + 2)])).toMatchObject({ code: 0 });
+  }
+
+  test.each(['', ' --dry-run'])('are named before anything is written%s', async (flag) => {
+    const sandbox = linked();
+    const before = sandbox.tree();
+    const { error } = await sandbox.json(add('docs') + flag);
+    expect(error.code).toBe('UNSUPPORTED');
+    expect(error.message).toContain(`${sandbox.path(FILES.claude)} and ${sandbox.path(FILES.cursor)} are hard links`);
+    expect(sandbox.tree()).toEqual(before);
+  });
+
+  test.each([0, 1])('can be changed after next step %i', async (line) => {
+    const sandbox = linked();
+    await follow(sandbox, (await sandbox.json(add('docs'))).error.hint.split('\n')[line]);
+    await sandbox.ok(add('docs'));
+    for (const file of Object.values(FILES)) expect(namesIn(sandbox, file)).toEqual(['docs', 'theirs']);
+    await sandbox.ok('mcp status --check');
+    await sandbox.ok(REMOVE);
+    for (const file of Object.values(FILES)) expect(namesIn(sandbox, file)).toEqual(['theirs']);
+  });
+
+  test('are no obstacle to a change to one of them', async () => {
+    const sandbox = linked();
+    await sandbox.ok(`${add('docs')} --agents claude,codex`);
+    expect(namesIn(sandbox, FILES.cursor)).toEqual(['docs', 'theirs']);
+  });
+
+  test('can both be deleted', async () => {
+    const sandbox = new Sandbox();
+    await sandbox.ok('skill install --yes');
+    const copies = (): string[] => everythingIn(sandbox.home).filter((file) => file.endsWith('SKILL.md'));
+    const [first, second] = copies();
+    fs.rmSync(second);
+    fs.linkSync(first, second);
+    await sandbox.ok('skill remove --yes');
+    expect(copies()).toEqual([]);
+  });
 });
 
 test('a file that refuses a rename is written in place, and a torn write to it is restored', async () => {
