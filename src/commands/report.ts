@@ -3,7 +3,7 @@ import { type ErrorCode, EXIT_CODES, Failure, messageOf } from '../model/errors.
 import { own } from '../model/json.js';
 import { usage } from '../model/rules.js';
 import { didYouMean, quotedIfWord } from '../model/text.js';
-import { currentHost } from '../system/host.js';
+import { hostForErrors } from '../system/host.js';
 import { errorView } from '../views/change.js';
 import { asksForJson } from './base.js';
 
@@ -19,7 +19,7 @@ export function report(error: unknown, argv: readonly string[], commands: Comman
       ? error
       : usageError(messageOf(error), argv, commands);
   const problem = problemOf(failure);
-  const terminal = new Terminal(currentHost(root), asksForJson(argv));
+  const terminal = new Terminal(hostForErrors(root), asksForJson(argv));
   process.exitCode = EXIT_CODES[problem.code as ErrorCode];
   if (terminal.json)
     terminal.result({ error: problem, ...(failure instanceof Failure && failure.details) }, () => [], false);

@@ -1,4 +1,7 @@
+import fs from 'node:fs';
 import path from 'node:path';
+import { attempt, Failure } from '../model/errors.js';
+import { describeSystemError } from './files.js';
 
 /** What a run takes from its surroundings. Handed in, so that a test can stand for any machine. */
 export interface Host {
@@ -6,22 +9,90 @@ export interface Host {
   platform: NodeJS.Platform;
   home: string;
   cwd: string;
+  /** The working folder was deleted. `cwd` is then the home folder, where only user scope applies. */
+  cwdIsGone?: boolean;
   /** The absolute paths of Node and of this package's launcher. */
   self: readonly [node: string, launcher: string];
 }
 
+/** Fails when there is no home folder. */
 export function currentHost(packageRoot: string): Host {
-  return {
-    env: process.env,
-    platform: process.platform,
-    home: path.resolve(process.getBuiltinModule('node:os').homedir()),
-    cwd: process.cwd(),
-    self: [process.execPath, path.join(packageRoot, 'bin', 'run.js')],
-  };
+  return hostAt(homeFolder(), packageRoot);
+}
+
+/** For printing an error, which must work without a home folder too. `home` is then empty. */
+export function hostForErrors(packageRoot: string): Host {
+  const home = attempt(homeFolder);
+  return hostAt(home instanceof Failure ? '' : home, packageRoot);
+}
+
+/** A path that a person gave, which may be relative to the working folder. */
+export function absolutePath(host: Host, file: string): string {
+  if (host.cwdIsGone && !path.isAbsolute(file))
+    throw cwdIsGone('a relative path leads nowhere', 'give an absolute path');
+  return path.resolve(host.cwd, file);
 }
 
 /** The folder that a variable names, or the usual one when it is unset or empty. */
 export function folderFrom(host: Host, variable: string, ...usual: string[]): string {
   const value = host.env[variable];
-  return value ? path.resolve(host.cwd, value) : path.join(host.home, ...usual);
+  if (!value) return path.join(host.home, ...usual);
+  if (host.cwdIsGone && !path.isAbsolute(value)) {
+    throw cwdIsGone(`the relative path in ${variable} leads nowhere`, 'set it to an absolute path');
+  }
+  return path.resolve(host.cwd, value);
+}
+
+export function cwdIsGone(consequence: string, otherWay: string): Failure {
+  return new Failure(
+    'USAGE',
+    `The working folder was deleted, so ${consequence}.`,
+    `Go to a folder that exists, or ${otherWay}.`,
+  );
+}
+
+function hostAt(home: string, packageRoot: string): Host {
+  const cwd = workingFolder();
+  return {
+    env: process.env,
+    platform: process.platform,
+    home,
+    cwd: cwd ?? home,
+    cwdIsGone: cwd === undefined,
+    self: [process.execPath, path.join(packageRoot, 'bin', 'run.js')],
+  };
+}
+
+function workingFolder(): string | undefined {
+  try {
+    return process.cwd();
+  } catch {
+    return undefined;
+  }
+}
+
+function homeFolder(): string {
+  const variable = process.platform === 'win32' ? 'USERPROFILE' : 'HOME';
+  const noHome = (cause: string): Failure =>
+    new Failure('USAGE', `There is no home folder: ${cause}.`, `Set ${variable} to a folder that exists.`);
+  const home = namedHome();
+  if (!home) throw noHome(`${variable} is not set, and this user's account names none`);
+  let isFolder: boolean;
+  try {
+    isFolder = fs.statSync(home).isDirectory();
+  } catch (error) {
+    throw noHome(`${home} cannot be opened (${describeSystemError(error)})`);
+  }
+  if (!isFolder) throw noHome(`${home} is not a folder`);
+  return path.resolve(home);
+}
+
+function namedHome(): string | undefined {
+  const os = process.getBuiltinModule('node:os');
+  try {
+    // Node takes an empty HOME at its word, which would make the working folder the home.
+    return os.homedir() || os.userInfo().homedir;
+  } catch {
+    return undefined;
+  }
 }

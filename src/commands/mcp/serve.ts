@@ -1,7 +1,6 @@
-import path from 'node:path';
 import { Command, Flags } from '@oclif/core';
 import { serve } from '../../operations/review/serve.js';
-import { currentHost } from '../../system/host.js';
+import { absolutePath, currentHost } from '../../system/host.js';
 import { nameArg, scopeFlag } from '../flags.js';
 
 export class Serve extends Command {
@@ -20,6 +19,7 @@ export class Serve extends Command {
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Serve);
     const host = currentHost(this.config.root);
-    await serve({ ...host, cwd: path.resolve(flags.project ?? '') }, { name: args.name, scope: flags.scope ?? 'user' });
+    const inProject = flags.project ? { cwd: absolutePath(host, flags.project), cwdIsGone: false } : {};
+    await serve({ ...host, ...inProject }, { name: args.name, scope: flags.scope ?? 'user' });
   }
 }
