@@ -15,6 +15,8 @@ const TRIMS = {
   [`${OCLIF}index.js`]: [
     // Once bundled, it would load semver to check our `engines`, which npm has done.
     [/^function checkNodeVersion\(\) \{.*?^\}/ms, 'function checkNodeVersion() {}'],
+    // It warns of a deleted working folder, which most of our commands do not need.
+    [/^checkCWD\(\);/m, ''],
   ],
   [`${OCLIF}cache.js`]: [
     // Bundles its version, and not the rest of its package.json.
@@ -44,6 +46,8 @@ const TRIMS = {
   [`${OCLIF}util/os.js`]: [
     // Telling WSL from Linux reads files on every start.
     ["(await import('wsl-utils')).isWsl ? 'wsl' : (0, node_os_1.platform)()", 'process.platform'],
+    // It throws for a user with no home folder. oclif wants one only for folders that we never use.
+    ['(0, node_os_1.homedir)()', "''"],
     // Without SHELL it starts PowerShell on Windows, and throws for a user who is not in /etc/passwd.
     [/process\.env\.SHELL \?\? .*;/, "process.env.SHELL || 'unknown';"],
     ["await (await import('wsl-utils')).powerShellPath()", "'powershell.exe'"],
