@@ -10,7 +10,7 @@ import { History } from '../state/history.js';
 import type { EntryPlace } from '../state/ledger.js';
 import { FOLDER_NAME, LOCK_NAME, Store, stateFolder } from '../state/store.js';
 import { isInside } from '../system/files.js';
-import type { Host } from '../system/host.js';
+import { cwdIsGone, type Host } from '../system/host.js';
 import { findProject, type Project } from '../system/project.js';
 import { Draft } from '../transaction/draft.js';
 import type { ConfigSection } from './section.js';
@@ -43,6 +43,7 @@ export class Workspace {
   store(scope: Scope): Store {
     return remember(this.#stores, scope, () => {
       if (!this.scopes().includes(scope)) {
+        if (this.host.cwdIsGone) throw cwdIsGone(`there is no ${scope} scope`, 'use --scope user');
         throw usage(
           `There is no ${scope} scope here: this folder holds your own settings.`,
           'Go to a project, or use --scope user.',
