@@ -1,11 +1,14 @@
 import { usage } from '../model/rules.js';
 import { counted } from '../model/text.js';
+import { readInput } from '../system/input.js';
 import { checkKeyring } from '../system/keyring.js';
 import { askHidden } from './prompts.js';
 import type { Terminal } from './terminal.js';
 
-function readInput(): Promise<string> {
-  return process.getBuiltinModule('node:stream/consumers').text(process.stdin);
+async function readPiped(): Promise<string> {
+  return new TextDecoder().decode(
+    await readInput(process.stdin, 'Standard input', 'Pipe in the secret and nothing else.'),
+  );
 }
 
 /** From a hidden prompt, else from standard input: all of it for one secret, a line each for several. */
@@ -17,7 +20,7 @@ export async function readSecrets(terminal: Terminal, ids: readonly string[]): P
     for (const id of ids) values.set(id, await askHidden(`Secret ${id} (kept in the OS keyring)`));
     return values;
   }
-  const input = process.stdin.isTTY ? '' : (await readInput()).replace(/[\r\n]+$/, '');
+  const input = process.stdin.isTTY ? '' : (await readPiped()).replace(/[\r\n]+$/, '');
   const lines = ids.length === 1 ? [input] : input.split(/\r?\n/);
   if (lines.length !== ids.length || lines.includes('')) {
     throw usage(

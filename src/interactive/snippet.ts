@@ -1,7 +1,5 @@
 // From `--from-json` to a server with a name and no placeholder, asking a person where there is one.
 
-import fs from 'node:fs';
-import path from 'node:path';
 import { Failure, throwAll } from '../model/errors.js';
 import { buildDefinition, type DefinitionInput } from '../model/input.js';
 import {
@@ -22,10 +20,10 @@ import type { PastedServer } from '../operations/servers/snippet/read.js';
 import { readSnippet } from '../operations/servers/snippet/read.js';
 import type { ServerOptions } from '../planning/define.js';
 import type { Change } from '../planning/plan.js';
-import { describeSystemError } from '../system/files.js';
 import { checkKeyring } from '../system/keyring.js';
 import { ask, choose } from './prompts.js';
 import { readSecrets } from './secrets.js';
+import { readSource } from './snippet-source.js';
 import type { Terminal } from './terminal.js';
 import type { Adjustment } from './ways-out.js';
 import { adjusted } from './ways-out.js';
@@ -69,23 +67,6 @@ export async function completeSnippet(
     definition = without && value === '-' ? without : fillPlaceholder(definition, placeholder, value);
   }
   return (adjustment) => addSnippet({ ...snippet, definition }, adjusted({ ...options, secrets }, adjustment));
-}
-
-async function readSource(terminal: Terminal, source: string): Promise<Buffer> {
-  if (/^\s*[{"]/.test(source)) return Buffer.from(source);
-  if (source === '-' && !terminal.canAsk) {
-    return process.getBuiltinModule('node:stream/consumers').buffer(process.stdin);
-  }
-  if (source === '-') terminal.say('Paste the snippet, then press Ctrl-D on a new line.');
-  try {
-    // Past Node's stream, which would stay ended for the prompts that follow.
-    return fs.readFileSync(source === '-' ? 0 : path.resolve(terminal.host.cwd, source));
-  } catch (error) {
-    throw usage(
-      `Cannot read the file given to --from-json: ${describeSystemError(error)}.`,
-      'Give its path, or "-" for standard input.',
-    );
-  }
 }
 
 async function pickOne(

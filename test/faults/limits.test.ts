@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { add, FILES, LOCK } from '../support/faults.mjs';
+import { posixTest } from '../support/posix.js';
 import { cli, Sandbox } from '../support/sandbox.mjs';
 
 const LIMIT = 256 * 2 ** 20;
@@ -33,6 +34,46 @@ test('a change that would take a file past 256 MiB is refused', async () => {
   const { error } = await sandbox.json(add('docs'));
   expect(error.message).toBe(`${file} would become larger than the limit of 256 MiB.`);
   expect(fs.statSync(file).size).toBe(LIMIT);
+});
+
+describe('input', () => {
+  const MIB = 2 ** 20;
+  const SNIPPET = 'mcp add docs --dry-run --from-json';
+  const KEYED = 'mcp add keyed --env KEY=${input:key} --command node';
+  const TOO_LARGE = { code: 'LIMIT_EXCEEDED', message: expect.stringContaining('limit of 1 MiB') };
+
+  /** `$@` is the CLI with its arguments. */
+  async function errorIn(sandbox: Sandbox, line: string, command: string): Promise<unknown> {
+    const argv = [...(canCap ? ['prlimit', ...CAPS] : []), process.execPath, cli, ...command.split(' '), '--json'];
+    return JSON.parse((await sandbox.exec('sh', ['-c', line, 'sh', ...argv])).stdout).error;
+  }
+
+  posixTest.each([
+    ['a pipe', 'yes | "$@"', '-'],
+    ['a device', '"$@"', '/dev/zero'],
+    ['a device as standard input', '"$@" < /dev/zero', '-'],
+    ['a FIFO', 'mkfifo fifo; yes > fifo & "$@"', 'fifo'],
+  ])('of a snippet from %s that never ends is refused', async (_, line, source) => {
+    expect(await errorIn(new Sandbox(), line, `${SNIPPET} ${source}`)).toMatchObject(TOO_LARGE);
+  });
+
+  test.each(['-', 'snippet.json'])('of a snippet from %s may be 1 MiB, and no more', async (source) => {
+    const sandbox = new Sandbox();
+    const run = (size: number) => {
+      const input = '{"url":"https://example.com/mcp"}'.padStart(size);
+      sandbox.write('snippet.json', input);
+      return sandbox.json(`${SNIPPET} ${source}`, { input });
+    };
+    expect(await run(MIB)).toMatchObject({ exit: 0 });
+    expect((await run(MIB + 1)).error).toMatchObject(TOO_LARGE);
+  });
+
+  posixTest('of a secret that never ends is refused', async () => {
+    const sandbox = new Sandbox();
+    expect(await errorIn(sandbox, 'yes | "$@"', `${KEYED} --secret key`)).toMatchObject(TOO_LARGE);
+    await sandbox.ok(KEYED);
+    expect(await errorIn(sandbox, 'yes | "$@"', 'mcp secret set keyed key')).toMatchObject(TOO_LARGE);
+  });
 });
 
 const keys = (levels: number): string => `${'a.'.repeat(levels - 1)}a`;
