@@ -3,6 +3,7 @@ import path from 'node:path';
 import { CHECKS } from '../../src/operations/report/doctor/report.js';
 import { add, crash } from '../support/faults.mjs';
 import { EVERYTHING } from '../support/mcp-servers.mjs';
+import { posixTest } from '../support/posix.js';
 import { Sandbox } from '../support/sandbox.mjs';
 
 const SECRET = 'hunter2-planted-value';
@@ -31,11 +32,11 @@ async function git(box: Sandbox, ...commands: string[]): Promise<void> {
   for (const command of commands) expect((await box.exec('git', command.split(' '))).code).toBe(0);
 }
 
-async function track(box: Sandbox, version: number): Promise<void> {
+async function track(box: Sandbox): Promise<void> {
   box.cwd = box.path('shop');
   for (const name of ['.cursor/a-longer-name', '.cursor/mcp.js', 'z']) box.write(`shop/${name}`, '');
   box.write('shop/.cursor/mcp.json', servers(leaky), 0o600);
-  await git(box, 'init -q', 'add .', `update-index --index-version ${version}`);
+  await git(box, 'init -q', 'add .');
 }
 
 function underNvm(box: Sandbox, name: string): string {
@@ -74,8 +75,12 @@ const planted: [checks: string, what: string, plant: (box: Sandbox) => unknown][
     'a guard that has moved, and has no server',
     (box) => claude(box, { command: 'node', args: [box.path('gone.js'), 'mcp', 'serve', 'x', '--scope', 'user'] }),
   ],
-  ['committed-secret literal-secret', 'an index of version 2', (box) => track(box, 2)],
-  ['committed-secret literal-secret', 'an index of version 4', (box) => track(box, 4)],
+  ['committed-secret literal-secret', 'a tracked file', (box) => track(box)],
+  [
+    'committed-secret literal-secret',
+    'a split index',
+    (box) => track(box).then(() => git(box, 'update-index --split-index')),
+  ],
   ['readable-secret literal-secret', 'mode 644', (box) => box.write('.claude.json', servers(leaky), 0o644)],
   ['literal-secret', 'an argument', (box) => claude(box, { command: 'node', args: ['--token', SECRET] })],
   [
@@ -144,12 +149,99 @@ test('finds nothing in a healthy home', async () => {
   expect(skipped).toMatch(/belongs to an extension.*trust the folder|trust the folder.*belongs to an extension/);
 });
 
-test('starts nothing, and lists what it cannot know', async () => {
+const LEAVES_A_TRACE = `require('fs').writeFileSync(process.env.HOME + '/ran', '')`;
+
+test('starts no agent and no server, and lists what it cannot know', async () => {
   const box = new Sandbox();
-  for (const name of ['git', 'claude', 'server']) box.program(name, `require('fs').writeFileSync('ran', '')`);
-  box.write(path.join(box.project(), '.mcp.json'), servers({ ...leaky, command: 'server' }), 0o600);
+  for (const name of ['claude', 'server']) box.program(name, LEAVES_A_TRACE);
+  box.cwd = box.path('shop');
+  box.write('shop/.mcp.json', servers({ ...leaky, command: 'server' }), 0o600);
+  await git(box, 'init -q');
   box.write('shop/.git/index', 'DIRC, and then nonsense');
-  expect(await audit(box)).toEqual({ checks: ['literal-secret'], skipped: expect.stringContaining('is committed') });
+  expect(await audit(box)).toEqual({ checks: ['literal-secret'], skipped: expect.stringContaining('did not answer') });
+});
+
+describe('git', () => {
+  const COMMITTED = ['committed-secret', 'literal-secret'];
+
+  test('is not started without a secret, nor for one outside a repository', async () => {
+    const box = new Sandbox();
+    box.program('git', LEAVES_A_TRACE);
+    box.write(path.join(box.project(), '.mcp.json'), servers(hosted));
+    claude(box, leaky, 'y');
+    expect((await audit(box)).checks).toEqual(['literal-secret']);
+  });
+
+  posixTest('is asked once for a file', async () => {
+    const box = new Sandbox();
+    box.program('git', `require('fs').appendFileSync(process.env.HOME + '/asked', 'once')`);
+    box.write(path.join(box.project(), '.mcp.json'), { mcpServers: { x: leaky, y: leaky } }, 0o600);
+    await box.ok('mcp doctor');
+    expect(box.read('asked')).toBe('once');
+  });
+
+  posixTest('that is missing leaves the file not checked', async () => {
+    const box = new Sandbox();
+    await track(box);
+    box.env.PATH = box.bin;
+    expect(await audit(box)).toEqual({ checks: ['literal-secret'], skipped: expect.stringContaining('not on PATH') });
+  });
+
+  test('tells an untracked file from a tracked one', async () => {
+    const box = new Sandbox();
+    await track(box);
+    await git(box, 'rm -q --cached .cursor/mcp.json');
+    expect(await audit(box)).toEqual({ checks: ['literal-secret'], skipped: expect.stringContaining('not track') });
+  });
+
+  test("is asked about the file's own repository, also from a hook of another", async () => {
+    const box = new Sandbox();
+    await track(box);
+    box.env.GIT_INDEX_FILE = box.path('another-index');
+    expect((await audit(box)).checks).toEqual(COMMITTED);
+  });
+
+  posixTest("is never the project's own program", async () => {
+    const box = new Sandbox();
+    await track(box);
+    const planted = box.write('shop/node_modules/.bin/git', `#!/usr/bin/env node\n${LEAVES_A_TRACE}`, 0o755);
+    box.env.PATH = path.dirname(planted) + path.delimiter + box.env.PATH;
+    expect((await audit(box)).checks).toEqual(COMMITTED);
+  });
+
+  posixTest("runs no file-system monitor that the repository's configuration names", async () => {
+    const box = new Sandbox();
+    await track(box);
+    box.program('monitor', LEAVES_A_TRACE);
+    await git(box, 'config core.fsmonitor monitor');
+    expect((await audit(box)).checks).toEqual(COMMITTED);
+    await git(box, 'ls-files');
+    expect(box.exists('ran')).toBe(true);
+  });
+
+  posixTest('fetches nothing that a partial clone lacks', async () => {
+    const box = new Sandbox();
+    box.write('shop/elsewhere/file', '');
+    await track(box);
+    box.program('fetcher', LEAVES_A_TRACE);
+    await git(
+      box,
+      '-c user.name=a -c user.email=a@example.com commit -qm a',
+      'sparse-checkout set --sparse-index .cursor',
+    );
+    const tree = (await box.exec('git', ['rev-parse', 'HEAD:elsewhere'])).stdout.trim();
+    fs.rmSync(box.path(`shop/.git/objects/${tree.slice(0, 2)}/${tree.slice(2)}`));
+    await git(
+      box,
+      'remote add origin .',
+      'config remote.origin.promisor true',
+      'config remote.origin.uploadpack fetcher',
+    );
+    await box.ok('mcp doctor');
+    expect(box.exists('ran')).toBe(false);
+    await box.exec('git', ['ls-files']);
+    expect(box.exists('ran')).toBe(true);
+  });
 });
 
 test('goes on past a broken lock, and keeps to --scope and --agents', async () => {

@@ -6,7 +6,7 @@ import { describeSecret, findSecrets } from '../../../model/secrets.js';
 import { commandFor } from '../../../model/steps.js';
 import { inWords, shellLine } from '../../../model/text.js';
 import { inspectFile } from '../../../system/files.js';
-import { trackingOf } from '../../../system/git-index.js';
+import { trackingOf } from '../../../system/git.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 import type { Place, Report } from './report.js';
 
@@ -43,15 +43,26 @@ export function auditSecrets(
   auditExposure(ws, report, { ...place, server: undefined });
 }
 
+const audited = new WeakMap<Report, Set<string>>();
+
 function auditExposure(ws: Workspace, report: Report, place: Place): void {
   const { path = '' } = place;
+  // Git is asked once for a file, however many secrets it holds.
+  const done = audited.get(report) ?? new Set();
+  if (done.has(path)) return;
+  audited.set(report, done.add(path));
   const real = ws.draft.realPath(path);
-  const tracking = trackingOf(real);
+  const tracking = trackingOf(ws.host, real);
   if (tracking === 'tracked') {
     const fix = 'Revoke the secret, since the history may keep it, and put a reference in its place.';
     report.add('committed-secret', place, 'This file holds a secret, and git tracks it.', fix);
-  } else if (tracking === 'unknown') {
-    report.skip(`Whether ${path} is committed`, "Git's index is in a form that we cannot read.");
+  } else if (tracking === 'no-git') {
+    report.skip(`Whether ${path} is committed`, 'Git is not on PATH.');
+  } else if (tracking === 'refused') {
+    report.skip(
+      `Whether ${path} is committed`,
+      'Git did not answer. The repository may be damaged, or belong to another user.',
+    );
   } else if (tracking === 'untracked') {
     report.skip(`Whether ${path} will be committed`, 'Git does not track it now. Its ignore rules were not read.');
   }
