@@ -2,6 +2,7 @@ import { remember } from '../model/remember.js';
 import type { ServerState, Step } from '../model/results.js';
 import { shellLine } from '../model/text.js';
 import type { Colour, Style } from './style.js';
+import { startOf, widthOf } from './width.js';
 
 export type TableCell = string | readonly [text: string, colour: Colour];
 
@@ -17,7 +18,7 @@ const textOf = (cell: TableCell = ''): string => (typeof cell === 'string' ? cel
 
 export function columnWidths(rows: readonly (readonly TableCell[])[]): number[] {
   return (rows[0] ?? []).map((_, column) =>
-    rows.reduce((widest, row) => Math.max(widest, textOf(row[column]).length), 0),
+    rows.reduce((widest, row) => Math.max(widest, widthOf(textOf(row[column]))), 0),
   );
 }
 
@@ -30,10 +31,10 @@ export function table(
 ): string[] {
   const draw = (cell: TableCell, column: number): string =>
     (typeof cell === 'string' ? cell : style.paint(cell[1], cell[0])) +
-    ' '.repeat(Math.max(0, (widths[column] ?? 0) - textOf(cell).length));
+    ' '.repeat(Math.max(0, (widths[column] ?? 0) - widthOf(textOf(cell))));
   const line = (row: readonly TableCell[]): string => row.map(draw).join(gap).trimEnd();
   return rows.flatMap((row) =>
-    textOf(row[0]).length > (widths[0] ?? 0) ? [line(row.slice(0, 1)), line(['', ...row.slice(1)])] : [line(row)],
+    widthOf(textOf(row[0])) > (widths[0] ?? 0) ? [line(row.slice(0, 1)), line(['', ...row.slice(1)])] : [line(row)],
   );
 }
 
@@ -90,5 +91,5 @@ export function reachOf(definition: Record<string, unknown>): string {
 }
 
 export function cut(text: string, width: number): string {
-  return text.length > width ? `${text.slice(0, Math.max(1, width - 1))}…` : text;
+  return widthOf(text) > width ? `${startOf(text, Math.max(1, width - 1))}…` : text;
 }
