@@ -2,6 +2,7 @@ import { type Interfaces, run, settings } from '@oclif/core';
 import pjson from '../package.json' with { type: 'json' };
 import { commands } from './commands/index.js';
 import { report } from './commands/report.js';
+import { checkShortHelp } from './commands/short-help.js';
 import { printed } from './interactive/terminal.js';
 import { committed } from './transaction/committed.js';
 
@@ -18,6 +19,7 @@ export async function main(root: string): Promise<{ changed: boolean }> {
     process.exit();
   });
   try {
+    checkShortHelp(argv);
     await run(argv, { root, pjson: pjson as Interfaces.PJSON, userPlugins: false, devPlugins: false });
   } catch (error) {
     report(error, argv, commands, root);

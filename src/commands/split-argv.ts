@@ -3,8 +3,7 @@
 import { parseAgentChoice } from '../model/agents.js';
 import { SCOPES } from '../model/definition.js';
 import { attempt, Failure } from '../model/errors.js';
-import type { DefinitionInput } from '../model/input.js';
-import { inputFromText, isCommandLine, isUrl } from '../model/input.js';
+import { type DefinitionInput, inputFromText, isCommandLine, isUrl } from '../model/input.js';
 import { startsOthers } from '../model/program.js';
 import { usage } from '../model/rules.js';
 import { namesSecret } from '../model/secret-names.js';

@@ -1,6 +1,7 @@
 import type { RequestId, Transport } from '@modelcontextprotocol/client';
 import { messageOf } from '../model/errors.js';
 import type { JsonObject } from '../model/json.js';
+import { redactText } from '../model/secrets.js';
 import { ERROR, type Message, objectIn, type Request, RpcError } from './protocol.js';
 import { ignore } from './waiting.js';
 
@@ -98,7 +99,8 @@ export class Peer {
       const result = await this.handlers.answer({ ...request, signal }, id);
       if (!signal.aborted) await this.send({ jsonrpc: '2.0', id, result });
     } catch (thrown) {
-      const error = thrown instanceof RpcError ? thrown.body : { code: ERROR.internal, message: messageOf(thrown) };
+      const error =
+        thrown instanceof RpcError ? thrown.body : { code: ERROR.internal, message: redactText(messageOf(thrown)) };
       if (!signal.aborted) await this.send({ jsonrpc: '2.0', id, error } as Message);
     } finally {
       this.#received.delete(id);

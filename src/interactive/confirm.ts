@@ -5,8 +5,7 @@ import type { Change } from '../planning/plan.js';
 import { changeView, planView } from '../views/change.js';
 import { cancelled, confirm } from './prompts.js';
 import type { Terminal } from './terminal.js';
-import type { Adjustment } from './ways-out.js';
-import { offerWayOut } from './ways-out.js';
+import { type Adjustment, offerWayOut } from './ways-out.js';
 
 export interface Mode {
   dryRun?: boolean;

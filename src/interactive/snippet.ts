@@ -16,8 +16,7 @@ import { variableReference } from '../model/references.js';
 import { inputFor, usage } from '../model/rules.js';
 import { counted, didYouMean, inWords } from '../model/text.js';
 import { addSnippet } from '../operations/servers/add.js';
-import type { PastedServer } from '../operations/servers/snippet/read.js';
-import { readSnippet } from '../operations/servers/snippet/read.js';
+import { type PastedServer, readSnippet } from '../operations/servers/snippet/read.js';
 import type { ServerOptions } from '../planning/define.js';
 import type { Change } from '../planning/plan.js';
 import { checkKeyring } from '../system/keyring.js';
@@ -25,8 +24,7 @@ import { ask, choose } from './prompts.js';
 import { readSecrets } from './secrets.js';
 import { readSource } from './snippet-source.js';
 import type { Terminal } from './terminal.js';
-import type { Adjustment } from './ways-out.js';
-import { adjusted } from './ways-out.js';
+import { type Adjustment, adjusted } from './ways-out.js';
 
 /** `source` is a file, `-` for standard input, or the JSON itself. `asked` picks one of several servers, or renames one. */
 export async function pickFromSnippet(

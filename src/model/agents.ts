@@ -1,5 +1,4 @@
-import type { ProviderId } from './definition.js';
-import { PROVIDER_IDS } from './definition.js';
+import { PROVIDER_IDS, type ProviderId } from './definition.js';
 import { usage } from './rules.js';
 import { didYouMean, inWords, quotedIfWord } from './text.js';
 

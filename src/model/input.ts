@@ -1,6 +1,5 @@
 import type { Definition, RemoteDefinition, StdioDefinition, Transport } from './definition.js';
-import type { JsonObject } from './json.js';
-import { merged, omit, own } from './json.js';
+import { type JsonObject, merged, omit, own } from './json.js';
 import { variableReference } from './references.js';
 import { usage } from './rules.js';
 

@@ -1,6 +1,5 @@
 import type { Scope } from '../model/definition.js';
-import type { TargetOptions } from '../workspace/agents.js';
-import { resolveAgents } from '../workspace/agents.js';
+import { resolveAgents, type TargetOptions } from '../workspace/agents.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { Choices } from './request.js';
 

@@ -1,7 +1,6 @@
 // What an intent means for each section, and every reason why it cannot be done. Changes nothing.
 
-import type { ProviderId, Server } from '../model/definition.js';
-import { inProviderOrder } from '../model/definition.js';
+import { inProviderOrder, type ProviderId, type Server } from '../model/definition.js';
 import { attempt, Failure } from '../model/errors.js';
 import { needsGuard } from '../model/references.js';
 import { remember } from '../model/remember.js';
@@ -15,16 +14,12 @@ import type { KeptEntry } from '../state/history-format.js';
 import { whyReadOnly } from '../system/writing.js';
 import { consentRequired } from '../trust/readiness.js';
 import { unavailable } from '../workspace/agents.js';
-import type { Inspection } from '../workspace/inspect.js';
-import { inspect, sectionsToInspect } from '../workspace/inspect.js';
+import { type Inspection, inspect, sectionsToInspect } from '../workspace/inspect.js';
 import { ownershipConflict } from '../workspace/lookup.js';
-import type { Rendered } from '../workspace/render.js';
-import { isEquivalent, render, targetsAt } from '../workspace/render.js';
-import type { ConfigSection } from '../workspace/section.js';
-import { distinctSections } from '../workspace/section.js';
+import { isEquivalent, type Rendered, render, targetsAt } from '../workspace/render.js';
+import { type ConfigSection, distinctSections } from '../workspace/section.js';
 import type { Workspace } from '../workspace/workspace.js';
-import type { Intent } from './intent.js';
-import { defines } from './intent.js';
+import { defines, type Intent } from './intent.js';
 import { drift, noSuchScope, readOnly } from './refusals.js';
 
 export interface Decision {

@@ -3,8 +3,7 @@
 import type { Definition } from '../model/definition.js';
 import { inputsIn, variableReference } from '../model/references.js';
 import { inputFor, variableFor } from '../model/rules.js';
-import type { Secret } from '../model/secrets.js';
-import { replaceSecrets } from '../model/secrets.js';
+import { replaceSecrets, type Secret } from '../model/secrets.js';
 import type { Host } from '../system/host.js';
 
 /** A reference means nothing in an agent's own setting, and cannot stand inside another. */

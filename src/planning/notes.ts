@@ -1,8 +1,7 @@
 // What a person should know, or still do, once a server has changed.
 
 import { unknownAgentNotes } from '../model/agents.js';
-import type { ProviderId, Server } from '../model/definition.js';
-import { inProviderOrder, SCOPES } from '../model/definition.js';
+import { inProviderOrder, type ProviderId, SCOPES, type Server } from '../model/definition.js';
 import { unsetVariables, variableReference } from '../model/references.js';
 import { namesSecret } from '../model/secret-names.js';
 import { describeSecret, findSecrets, redactText } from '../model/secrets.js';
@@ -16,12 +15,9 @@ import { findProgram } from '../system/programs.js';
 import { remainingSteps } from '../trust/readiness.js';
 import { entryAt } from '../workspace/section.js';
 import type { Workspace } from '../workspace/workspace.js';
-import type { Decision } from './decide.js';
-import { edits, writes } from './decide.js';
-import type { Intent } from './intent.js';
-import { defines } from './intent.js';
-import type { Plan } from './plan.js';
-import { joinPlans } from './plan.js';
+import { type Decision, edits, writes } from './decide.js';
+import { defines, type Intent } from './intent.js';
+import { joinPlans, type Plan } from './plan.js';
 
 export function notesFor(ws: Workspace, intent: Intent, decisions: readonly Decision[], lockChanged: boolean): Plan {
   const idsIn = (some: readonly Decision[]): ProviderId[] => some.flatMap(({ providers }) => providers);

@@ -9,8 +9,7 @@ import { PROVIDERS } from '../providers/index.js';
 import type { ConfigSection } from '../workspace/section.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { Intent } from './intent.js';
-import type { Plan } from './plan.js';
-import { joinPlans } from './plan.js';
+import { joinPlans, type Plan } from './plan.js';
 
 export function planOverride(ws: Workspace, intent: Intent): Partial<Plan> {
   const { name, kind, before, after } = intent;

@@ -7,8 +7,7 @@ import { usage } from '../model/rules.js';
 import { inWords } from '../model/text.js';
 import type { Store } from '../state/store.js';
 import { bindingOf, staleSecrets } from '../trust/stored-secrets.js';
-import type { Plan } from './plan.js';
-import { joinPlans } from './plan.js';
+import { joinPlans, type Plan } from './plan.js';
 
 /** Each value goes under a new account, so that a rollback finds the old one untouched. */
 export function keepSecrets(

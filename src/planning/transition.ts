@@ -1,10 +1,8 @@
 // The one place where a server's next state, and the consent that it needs, are worked out. Pure.
 
-import type { Definition, ProviderId, Route, Server } from '../model/definition.js';
-import { inProviderOrder } from '../model/definition.js';
+import { type Definition, inProviderOrder, type ProviderId, type Route, type Server } from '../model/definition.js';
 import { Failure } from '../model/errors.js';
-import type { DefinitionInput } from '../model/input.js';
-import { buildDefinition } from '../model/input.js';
+import { buildDefinition, type DefinitionInput } from '../model/input.js';
 import { differences } from '../model/json.js';
 import { needsGuard } from '../model/references.js';
 import { checkNewName, checkNewServer } from '../model/rules.js';

@@ -1,7 +1,6 @@
 // What we know of the settings that belong to one agent.
 
-import type { Definition, ProviderId } from '../model/definition.js';
-import { inProviderOrder, isProviderId } from '../model/definition.js';
+import { type Definition, inProviderOrder, isProviderId, type ProviderId } from '../model/definition.js';
 import { mapValues, omit } from '../model/json.js';
 import { referencesIn } from '../model/references.js';
 import { PROVIDERS } from './index.js';

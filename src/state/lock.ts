@@ -1,13 +1,18 @@
 import * as v from 'valibot';
 import type { Server } from '../model/definition.js';
 import { Failure, throwAll } from '../model/errors.js';
-import type { Migrations } from '../model/formats.js';
-import { latestVersion, migrate } from '../model/formats.js';
+import { latestVersion, type Migrations, migrate } from '../model/formats.js';
 import { isRecord, type JsonObject, own } from '../model/json.js';
 import { STORED_NAME } from '../model/rules.js';
 import type { Draft, EntryFile } from '../transaction/draft.js';
-import type { LockedServer } from './locked-server.js';
-import { fromLocked, LockedServerSchema, RemoteSchema, StdioSchema, toLocked } from './locked-server.js';
+import {
+  fromLocked,
+  type LockedServer,
+  LockedServerSchema,
+  RemoteSchema,
+  StdioSchema,
+  toLocked,
+} from './locked-server.js';
 
 /** Version 2 is version 1 with any agent's id allowed. */
 const MIGRATIONS: Migrations = [(lock) => lock];

@@ -1,7 +1,6 @@
 // A server as a lock, or the history, spells it.
 import * as v from 'valibot';
-import type { Definition, Server } from '../model/definition.js';
-import { inProviderOrder, isProviderId, ROUTES } from '../model/definition.js';
+import { type Definition, inProviderOrder, isProviderId, ROUTES, type Server } from '../model/definition.js';
 import { transportOf } from '../model/input.js';
 
 const agentId = v.pipe(v.string(), v.regex(/^[a-z][a-z0-9-]{0,31}$/));

@@ -1,7 +1,6 @@
 import * as v from 'valibot';
 import { Failure } from '../model/errors.js';
-import type { Migrations } from '../model/formats.js';
-import { latestVersion, migrate } from '../model/formats.js';
+import { latestVersion, type Migrations, migrate } from '../model/formats.js';
 import { isRecord } from '../model/json.js';
 import type { Draft } from '../transaction/draft.js';
 

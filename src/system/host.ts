@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { attempt, Failure } from '../model/errors.js';
-import { describeSystemError } from './files.js';
 
 /** What a run takes from its surroundings. Handed in, so that a test can stand for any machine. */
 export interface Host {
@@ -77,13 +76,8 @@ function homeFolder(): string {
     new Failure('USAGE', `There is no home folder: ${cause}.`, `Set ${variable} to a folder that exists.`);
   const home = namedHome();
   if (!home) throw noHome(`${variable} is not set, and this user's account names none`);
-  let isFolder: boolean;
-  try {
-    isFolder = fs.statSync(home).isDirectory();
-  } catch (error) {
-    throw noHome(`${home} cannot be opened (${describeSystemError(error)})`);
-  }
-  if (!isFolder) throw noHome(`${home} is not a folder`);
+  // A service account's home may not exist. Reading needs none, and a change makes it.
+  if (fs.existsSync(home) && !fs.statSync(home).isDirectory()) throw noHome(`${home} is not a folder`);
   return path.resolve(home);
 }
 

@@ -4,12 +4,10 @@ import type { Server } from '../model/definition.js';
 import { Failure } from '../model/errors.js';
 import { canonical } from '../model/json.js';
 import { checkServer } from '../model/rules.js';
-import type { Subject } from '../model/steps.js';
-import { commandFor } from '../model/steps.js';
+import { commandFor, type Subject } from '../model/steps.js';
 import { hasProjectOverride } from '../workspace/lookup.js';
 import type { Workspace } from '../workspace/workspace.js';
-import type { Trusted } from './consent.js';
-import { hasConsent, hasRecordedConsent } from './consent.js';
+import { hasConsent, hasRecordedConsent, type Trusted } from './consent.js';
 import { launchOf } from './launch.js';
 import { blockerFailure, blockerToCall, consentRequired } from './readiness.js';
 

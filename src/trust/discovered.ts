@@ -3,12 +3,10 @@ import { attempt, Failure } from '../model/errors.js';
 import type { Subject } from '../model/steps.js';
 import { adoptionOf } from '../workspace/adoption.js';
 import { foundEntries } from '../workspace/found-entries.js';
-import type { Query } from '../workspace/lookup.js';
-import { notManaged } from '../workspace/lookup.js';
+import { notManaged, type Query } from '../workspace/lookup.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { Startable } from './authorize.js';
-import type { Trusted } from './consent.js';
-import { hasRecordedConsent } from './consent.js';
+import { hasRecordedConsent, type Trusted } from './consent.js';
 import { consentRequired } from './readiness.js';
 
 /** Another client's entry, as consent sees it. */

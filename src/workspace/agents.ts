@@ -1,5 +1,4 @@
-import type { AgentChoice } from '../model/agents.js';
-import { parseAgentChoice } from '../model/agents.js';
+import { type AgentChoice, parseAgentChoice } from '../model/agents.js';
 import { DEFAULT_TARGETS, inProviderOrder, PROVIDER_IDS, type ProviderId, type Scope } from '../model/definition.js';
 import { Failure } from '../model/errors.js';
 import { inWords } from '../model/text.js';

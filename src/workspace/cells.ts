@@ -3,12 +3,10 @@
 import type { ProviderId } from '../model/definition.js';
 import { Failure } from '../model/errors.js';
 import type { Cell, Step } from '../model/results.js';
-import type { Subject } from '../model/steps.js';
-import { argvFor, step } from '../model/steps.js';
+import { argvFor, type Subject, step } from '../model/steps.js';
 import { differingFields, inspect, sectionsToInspect } from './inspect.js';
 import { isTurnedOff } from './render.js';
-import type { ConfigSection } from './section.js';
-import { entryAt } from './section.js';
+import { type ConfigSection, entryAt } from './section.js';
 import type { Workspace } from './workspace.js';
 
 export function cellsOf(

@@ -6,8 +6,7 @@ import type { Subject } from '../model/steps.js';
 import { stateFolder } from '../state/store.js';
 import { guardedBy } from './guard-entry.js';
 import { inspect } from './inspect.js';
-import type { ConfigSection } from './section.js';
-import { distinctSections, entryAt } from './section.js';
+import { type ConfigSection, distinctSections, entryAt } from './section.js';
 import type { Workspace } from './workspace.js';
 
 /** An entry that is not as we wrote it, read as a definition. */

@@ -1,7 +1,6 @@
 import type { Scope } from '../model/definition.js';
 import { Failure } from '../model/errors.js';
-import type { KeyPath } from '../model/json.js';
-import { own } from '../model/json.js';
+import { type KeyPath, own } from '../model/json.js';
 import type { StatusResult } from '../model/results.js';
 import type { Provider } from '../providers/provider.js';
 import type { EntryPlace } from '../state/ledger.js';

@@ -190,6 +190,7 @@ describe("a command's bare words", () => {
     '--scope read',
     '--env prod',
     '-stdio',
+    '-h localhost',
   ])('may own a trailing %s, so the message names "--"', async (flag) => {
     const box = new Sandbox();
     expect((await refused(box, `mcp add a npx -y srv ${flag}`, 'USAGE')).hint).toContain('"--"');

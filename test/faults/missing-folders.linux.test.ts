@@ -78,7 +78,6 @@ function withoutAccount(sandbox: Sandbox, setUp: string): object {
 describe.each<[string, string, (sandbox: Sandbox) => object]>([
   ['unset', 'HOME is not set', (sandbox) => withoutAccount(sandbox, 'delete process.env.HOME')],
   ['empty', 'HOME is not set', (sandbox) => withoutAccount(sandbox, "process.env.HOME = ''")],
-  ['nothing', 'nowhere cannot be opened', (sandbox) => ({ env: { HOME: sandbox.path('nowhere') } })],
   ['a file', 'file is not a folder', (sandbox) => ({ env: { HOME: sandbox.write('file', '') } })],
 ])('when HOME is %s', (_, cause, optionsFor) => {
   test('a command says so, and writes nothing', async () => {
@@ -110,4 +109,13 @@ test("an empty HOME means the account's home, not the working folder", async () 
   );
   await sandbox.ok(add('docs'), { ...options, cwd: sandbox.bin });
   expect(namesIn(sandbox, FILES.claude)).toEqual(['docs']);
+});
+
+test('a home that does not exist yet is read as empty, and made by a change', async () => {
+  const sandbox = new Sandbox();
+  const env = { HOME: sandbox.path('new') };
+  await sandbox.ok('mcp status --check', { env });
+  expect(sandbox.exists('new')).toBe(false);
+  await sandbox.ok('mcp add docs https://example.com/mcp --yes', { env });
+  expect(sandbox.exists('new/.claude.json')).toBe(true);
 });

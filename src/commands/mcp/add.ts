@@ -1,7 +1,6 @@
 import { Flags } from '@oclif/core';
 import { saveAndGuide } from '../../interactive/guided.js';
-import type { Adjustment } from '../../interactive/ways-out.js';
-import { adjusted } from '../../interactive/ways-out.js';
+import { type Adjustment, adjusted } from '../../interactive/ways-out.js';
 import { buildDefinition } from '../../model/input.js';
 import { usage } from '../../model/rules.js';
 import { add } from '../../operations/servers/add.js';

@@ -1,6 +1,5 @@
 import { Args, Flags } from '@oclif/core';
-import type { JsonObject } from '../../model/json.js';
-import { isRecord } from '../../model/json.js';
+import { isRecord, type JsonObject } from '../../model/json.js';
 import { usage } from '../../model/rules.js';
 import { call } from '../../operations/review/call.js';
 import { callView } from '../../views/review.js';

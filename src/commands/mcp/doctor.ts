@@ -6,7 +6,7 @@ import { agentsFlag, scopeFlag } from '../flags.js';
 export class Doctor extends BaseCommand {
   static override summary = "Audit every agent's files, and give a fix for each finding";
   static override description =
-    'Looks at managed and unmanaged entries alike. Starts nothing, writes nothing, and names a secret by its key alone.';
+    'Looks at managed and unmanaged entries alike. Starts no server, writes nothing, and names a secret by its key alone.';
   static override examples = [
     { description: 'Audit everything that applies here', command: 'agents-pack mcp doctor' },
     { description: 'Fail a script on any finding', command: 'agents-pack mcp doctor --check --json' },

@@ -4,8 +4,7 @@ import { Failure } from '../../model/errors.js';
 import type { Discovered, DiscoverResult } from '../../model/results.js';
 import { describeSecret, findSecrets, redactForeign, redactText } from '../../model/secrets.js';
 import { resolveAgents } from '../../workspace/agents.js';
-import type { FoundEntry } from '../../workspace/found-entries.js';
-import { unmanagedIn } from '../../workspace/found-entries.js';
+import { type FoundEntry, unmanagedIn } from '../../workspace/found-entries.js';
 import { malformedFiles } from '../../workspace/section.js';
 import type { Workspace } from '../../workspace/workspace.js';
 

@@ -2,21 +2,16 @@ import { attempt, Failure } from '../../model/errors.js';
 import { same } from '../../model/json.js';
 import { usage } from '../../model/rules.js';
 import { redactText } from '../../model/secrets.js';
-import type { Subject } from '../../model/steps.js';
-import { commandFor } from '../../model/steps.js';
+import { commandFor, type Subject } from '../../model/steps.js';
 import { counted } from '../../model/text.js';
-import type { Change, Plan } from '../../planning/plan.js';
-import { joinPlans } from '../../planning/plan.js';
+import { type Change, joinPlans, type Plan } from '../../planning/plan.js';
 import { withState } from '../../planning/planner.js';
 import { adoptionOf, nothingToAdopt, scopeOfEntries } from '../../workspace/adoption.js';
-import type { FoundEntry } from '../../workspace/found-entries.js';
-import { foundEntries, unmanagedIn } from '../../workspace/found-entries.js';
-import type { Query } from '../../workspace/lookup.js';
-import { managedNamed } from '../../workspace/lookup.js';
+import { type FoundEntry, foundEntries, unmanagedIn } from '../../workspace/found-entries.js';
+import { managedNamed, type Query } from '../../workspace/lookup.js';
 import { malformedFiles } from '../../workspace/section.js';
 import type { Workspace } from '../../workspace/workspace.js';
-import type { ImportOptions } from './plan-import.js';
-import { planImport } from './plan-import.js';
+import { type ImportOptions, planImport } from './plan-import.js';
 
 export function importOne(query: Query, options: ImportOptions): Change {
   const { from, as } = options;

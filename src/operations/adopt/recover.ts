@@ -1,13 +1,10 @@
 import { Failure } from '../../model/errors.js';
 import type { Subject } from '../../model/steps.js';
 import { inWords } from '../../model/text.js';
-import type { ChoiceOptions } from '../../planning/choices.js';
-import { choicesOf } from '../../planning/choices.js';
-import type { Plan } from '../../planning/plan.js';
-import { joinPlans } from '../../planning/plan.js';
+import { type ChoiceOptions, choicesOf } from '../../planning/choices.js';
+import { joinPlans, type Plan } from '../../planning/plan.js';
 import { planOrders } from '../../planning/planner.js';
-import type { FoundEntry } from '../../workspace/found-entries.js';
-import { providersOf } from '../../workspace/found-entries.js';
+import { type FoundEntry, providersOf } from '../../workspace/found-entries.js';
 import { lastKnownServer } from '../../workspace/history.js';
 import type { Workspace } from '../../workspace/workspace.js';
 

@@ -1,13 +1,11 @@
 import type { Definition, ProviderId, Server } from '../../model/definition.js';
 import type { Row, Summary } from '../../model/results.js';
 import { redact, redactText } from '../../model/secrets.js';
-import type { Subject } from '../../model/steps.js';
-import { argvFor, step } from '../../model/steps.js';
+import { argvFor, type Subject, step } from '../../model/steps.js';
 import { remainingSteps, serverState } from '../../trust/readiness.js';
 import { cellsOf, repairSteps } from '../../workspace/cells.js';
 import { isOrphanedGuard } from '../../workspace/found-entries.js';
-import type { Managed } from '../../workspace/lookup.js';
-import { hasProjectOverride, isAmbiguous } from '../../workspace/lookup.js';
+import { hasProjectOverride, isAmbiguous, type Managed } from '../../workspace/lookup.js';
 import type { Workspace } from '../../workspace/workspace.js';
 
 export function kindOf({ transport }: Definition): 'local' | 'hosted' {

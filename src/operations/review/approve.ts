@@ -1,11 +1,9 @@
 import type { ProviderId, Scope } from '../../model/definition.js';
 import { checkServer, usage } from '../../model/rules.js';
 import { describeSecret, redactForeign } from '../../model/secrets.js';
-import type { Subject } from '../../model/steps.js';
-import { argvFor, step } from '../../model/steps.js';
+import { argvFor, type Subject, step } from '../../model/steps.js';
 import { noteMatchingEntries } from '../../planning/ledger.js';
-import type { Change, Plan } from '../../planning/plan.js';
-import { joinPlans } from '../../planning/plan.js';
+import { type Change, joinPlans, type Plan } from '../../planning/plan.js';
 import { withState } from '../../planning/planner.js';
 import { handOnSecrets } from '../../planning/secrets.js';
 import { discoveredServer } from '../../trust/discovered.js';
@@ -13,8 +11,7 @@ import { remainingSteps } from '../../trust/readiness.js';
 import { nothingToAdopt, scopeOfEntries } from '../../workspace/adoption.js';
 import { cellsOf, repairSteps } from '../../workspace/cells.js';
 import { unmanagedIn } from '../../workspace/found-entries.js';
-import type { Managed } from '../../workspace/lookup.js';
-import { allManaged, findToChange, managedNamed } from '../../workspace/lookup.js';
+import { allManaged, findToChange, type Managed, managedNamed } from '../../workspace/lookup.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { cannotShow, hiddenInCommands, isOnRecord, planConsent, SHELL_SYNTAX } from './consent.js';
 

@@ -1,14 +1,19 @@
 // Recording consent, and showing what it is given to.
 
 import { Failure } from '../../model/errors.js';
-import type { Secret } from '../../model/secrets.js';
-import { describeSecret, findSecrets, redact } from '../../model/secrets.js';
+import { describeSecret, findSecrets, redact, type Secret } from '../../model/secrets.js';
 import type { Subject } from '../../model/steps.js';
 import { unpinnedNote } from '../../model/unpinned.js';
 import type { Plan } from '../../planning/plan.js';
 import { commandSettingsOf } from '../../providers/extras.js';
-import type { Trusted } from '../../trust/consent.js';
-import { commandsOf, giveConsent, hasRecordedConsent, shownForConsent, startingPlace } from '../../trust/consent.js';
+import {
+  commandsOf,
+  giveConsent,
+  hasRecordedConsent,
+  shownForConsent,
+  startingPlace,
+  type Trusted,
+} from '../../trust/consent.js';
 import type { Workspace } from '../../workspace/workspace.js';
 
 /** Consent to a command also covers the PATH that it is found on. */

@@ -1,11 +1,8 @@
-import type { Definition } from '../../model/definition.js';
-import { DEFAULT_TARGETS, PROVIDER_IDS } from '../../model/definition.js';
+import { DEFAULT_TARGETS, type Definition, PROVIDER_IDS } from '../../model/definition.js';
 import { inWords } from '../../model/text.js';
 import { choicesOf } from '../../planning/choices.js';
-import type { ServerOptions } from '../../planning/define.js';
-import { planDefinition } from '../../planning/define.js';
-import type { Change, Plan } from '../../planning/plan.js';
-import { joinPlans } from '../../planning/plan.js';
+import { planDefinition, type ServerOptions } from '../../planning/define.js';
+import { type Change, joinPlans, type Plan } from '../../planning/plan.js';
 import { defaultTargets, resolveAgents } from '../../workspace/agents.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { definitionFor } from './snippet/extras.js';

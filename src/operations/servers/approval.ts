@@ -1,14 +1,12 @@
 // Approving the tools that a test found, whole or in part.
-import type { Tool } from '../../model/catalogue.js';
-import { isReadOnly } from '../../model/catalogue.js';
+import { isReadOnly, type Tool } from '../../model/catalogue.js';
 import { Failure } from '../../model/errors.js';
 import { same } from '../../model/json.js';
 import { usage } from '../../model/rules.js';
 import { commandFor } from '../../model/steps.js';
 import { counted, didYouMean } from '../../model/text.js';
 import type { Plan } from '../../planning/plan.js';
-import type { Limit } from '../../state/store.js';
-import { isLimited } from '../../state/store.js';
+import { isLimited, type Limit } from '../../state/store.js';
 import { hasConsent, trustDigest } from '../../trust/consent.js';
 import { consentRequired } from '../../trust/readiness.js';
 import type { Managed } from '../../workspace/lookup.js';

@@ -2,10 +2,8 @@ import { usage } from '../../model/rules.js';
 import { commandFor } from '../../model/steps.js';
 import type { Change } from '../../planning/plan.js';
 import { planOrders } from '../../planning/planner.js';
-import type { TargetOptions } from '../../workspace/agents.js';
-import { resolveAgents } from '../../workspace/agents.js';
-import type { Query } from '../../workspace/lookup.js';
-import { findToChange, findToRead, meansWiderServer } from '../../workspace/lookup.js';
+import { resolveAgents, type TargetOptions } from '../../workspace/agents.js';
+import { findToChange, findToRead, meansWiderServer, type Query } from '../../workspace/lookup.js';
 
 export function disable(query: Query & TargetOptions): Change {
   const { name, agents } = query;

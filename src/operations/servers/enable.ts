@@ -1,7 +1,6 @@
 import { usage } from '../../model/rules.js';
 import { commandFor } from '../../model/steps.js';
-import type { Change } from '../../planning/plan.js';
-import { joinPlans } from '../../planning/plan.js';
+import { type Change, joinPlans } from '../../planning/plan.js';
 import { planOrders } from '../../planning/planner.js';
 import type { Limit } from '../../state/store.js';
 import { blockerFailure, blockerToEnable } from '../../trust/readiness.js';

@@ -1,13 +1,10 @@
 import type { AgentChoice } from '../../model/agents.js';
-import type { ProviderId } from '../../model/definition.js';
-import { DEFAULT_TARGETS } from '../../model/definition.js';
+import { DEFAULT_TARGETS, type ProviderId } from '../../model/definition.js';
 import { Failure, throwAll } from '../../model/errors.js';
-import type { Change, Plan } from '../../planning/plan.js';
-import { joinPlans } from '../../planning/plan.js';
+import { type Change, joinPlans, type Plan } from '../../planning/plan.js';
 import { planOrders } from '../../planning/planner.js';
 import { resolveAgents } from '../../workspace/agents.js';
-import type { Query } from '../../workspace/lookup.js';
-import { notFound, onlyScope, unmanagedRefusal } from '../../workspace/lookup.js';
+import { notFound, onlyScope, type Query, unmanagedRefusal } from '../../workspace/lookup.js';
 import type { Workspace } from '../../workspace/workspace.js';
 
 export function remove(options: Query & { force?: boolean; agents?: AgentChoice }): Change {

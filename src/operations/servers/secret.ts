@@ -1,8 +1,7 @@
 import type { Scope } from '../../model/definition.js';
 import { inputsIn } from '../../model/references.js';
 import type { SecretsResult } from '../../model/results.js';
-import type { Change, Plan } from '../../planning/plan.js';
-import { joinPlans } from '../../planning/plan.js';
+import { type Change, joinPlans, type Plan } from '../../planning/plan.js';
 import { withState } from '../../planning/planner.js';
 import { dropSecrets, keepSecrets, noSuchSecret } from '../../planning/secrets.js';
 import { remainingSteps } from '../../trust/readiness.js';

@@ -3,8 +3,7 @@ import { attempt, Failure } from '../../model/errors.js';
 import type { Order } from '../../planning/intent.js';
 import type { Change } from '../../planning/plan.js';
 import { planOrders } from '../../planning/planner.js';
-import type { TargetOptions } from '../../workspace/agents.js';
-import { resolveAgents } from '../../workspace/agents.js';
+import { resolveAgents, type TargetOptions } from '../../workspace/agents.js';
 import { notManaged } from '../../workspace/lookup.js';
 import { withUserScopeHint } from '../../workspace/workspace.js';
 

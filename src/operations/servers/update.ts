@@ -1,7 +1,6 @@
 import type { DefinitionInput } from '../../model/input.js';
 import { choicesOf } from '../../planning/choices.js';
-import type { ServerOptions } from '../../planning/define.js';
-import { planDefinition } from '../../planning/define.js';
+import { planDefinition, type ServerOptions } from '../../planning/define.js';
 import type { Change } from '../../planning/plan.js';
 import { findToChange } from '../../workspace/lookup.js';
 

@@ -3,8 +3,7 @@ import type { Change } from '../../planning/plan.js';
 import { missingFolders } from '../../system/writing.js';
 import { defaultTargets, unavailable } from '../../workspace/agents.js';
 import { digestSkill, SkillCopies } from './copies.js';
-import type { SkillOptions } from './plan-copy.js';
-import { conflictsOf, planCopies } from './plan-copy.js';
+import { conflictsOf, planCopies, type SkillOptions } from './plan-copy.js';
 
 /** Without `--agents`, it refreshes the copies that we wrote, or else starts with the default agents. */
 export function installSkill({ scope, agents, force, allowUnavailable }: SkillOptions): Change {

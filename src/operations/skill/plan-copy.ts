@@ -4,13 +4,11 @@ import { Failure } from '../../model/errors.js';
 import type { RecordChange } from '../../model/results.js';
 import { redactText } from '../../model/secrets.js';
 import { inWords } from '../../model/text.js';
-import type { Plan } from '../../planning/plan.js';
-import { joinPlans } from '../../planning/plan.js';
+import { joinPlans, type Plan } from '../../planning/plan.js';
 import { PROVIDERS } from '../../providers/index.js';
 import type { TargetOptions } from '../../workspace/agents.js';
 import type { Workspace } from '../../workspace/workspace.js';
-import type { Copy, SkillScope } from './copies.js';
-import { SKILL_NAME } from './copies.js';
+import { type Copy, SKILL_NAME, type SkillScope } from './copies.js';
 
 export interface SkillOptions extends TargetOptions {
   scope: SkillScope;

@@ -1,10 +1,8 @@
 import { PROVIDER_IDS } from '../../model/definition.js';
 import { throwAll } from '../../model/errors.js';
-import type { Change } from '../../planning/plan.js';
-import { joinPlans } from '../../planning/plan.js';
+import { type Change, joinPlans } from '../../planning/plan.js';
 import { SkillCopies } from './copies.js';
-import type { SkillOptions } from './plan-copy.js';
-import { conflictsOf, planCopies } from './plan-copy.js';
+import { conflictsOf, planCopies, type SkillOptions } from './plan-copy.js';
 
 /** Without `--agents`, it removes every copy that we wrote at this scope. */
 export function removeSkill({ scope, agents, force }: SkillOptions): Change {

@@ -15,7 +15,7 @@ import { auditDifferences, auditHiding } from './names.js';
 import { Report } from './report.js';
 import { auditSecrets } from './secrets.js';
 
-/** Audits managed and unmanaged entries alike. Starts nothing, writes nothing, and tells no value. */
+/** Audits managed and unmanaged entries alike. Starts no server, writes nothing, and tells no value. */
 export function doctor(ws: Workspace, options: { scope?: Scope; agents?: AgentChoice }): DoctorResult {
   const report = new Report();
   const ids = options.agents === undefined ? PROVIDER_IDS : resolveAgents(ws, options.agents);

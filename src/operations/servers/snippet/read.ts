@@ -1,7 +1,6 @@
 import { attempt, type Failure } from '../../../model/errors.js';
 import type { Host } from '../../../system/host.js';
-import type { Snippet } from './interpret.js';
-import { readPasted } from './interpret.js';
+import { readPasted, type Snippet } from './interpret.js';
 import { parseSnippet } from './parse.js';
 
 /** One server of a snippet. A failure matters only if that server is the one chosen. */
