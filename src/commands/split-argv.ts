@@ -1,12 +1,12 @@
 // Tells our flags from the server's own words, in any of the forms that `claude mcp add` takes.
 
 import { parseAgentChoice } from '../model/agents.js';
+import { namesSecret } from '../model/credentials/names.js';
 import { SCOPES } from '../model/definition.js';
 import { attempt, Failure } from '../model/errors.js';
 import { type DefinitionInput, inputFromText, isCommandLine, isUrl } from '../model/input.js';
 import { startsOthers } from '../model/program.js';
 import { usage } from '../model/rules.js';
-import { namesSecret } from '../model/secret-names.js';
 import type { Host } from '../system/host.js';
 import { findProgram } from '../system/programs.js';
 

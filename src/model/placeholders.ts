@@ -1,9 +1,10 @@
 // The stand-ins that READMEs print where a person's own value belongs.
+
+import { namesSecret } from './credentials/names.js';
 import { type Definition, type Field, mapTexts } from './definition.js';
 import type { Failure } from './errors.js';
 import { variableReference } from './references.js';
 import { usage, variableFor } from './rules.js';
-import { namesSecret } from './secret-names.js';
 import { shellLine } from './text.js';
 
 export interface Placeholder {

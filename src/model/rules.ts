@@ -37,7 +37,8 @@ export function checkNewServer(name: string, server: Checked, earlier: Definitio
 }
 
 export function secretValuesIn(definition: Definition | undefined): string[] {
-  return findSecrets(definition).map(({ value }) => value);
+  const variables = definition?.transport === 'stdio' ? Object.keys(definition.env) : [];
+  return [definition, ...variables].flatMap((each) => findSecrets(each)).map(({ value }) => value);
 }
 
 function check(
@@ -45,7 +46,7 @@ function check(
   { definition, plain, allowInsecure }: Checked,
   refuses: (secret: Secret) => boolean,
 ): void {
-  checkTexts(name, definition);
+  checkTexts(name, definition, refuses);
   if (definition.transport !== 'stdio') checkUrl(name, definition, allowInsecure);
   const secret = findSecrets(definition, plain).find(refuses);
   if (!secret) return;
@@ -70,13 +71,13 @@ export function secretDetails({ name, certainty }: Secret): Failure['details'] {
   return { literalSecret: name, unsure: certainty === 'unsure' || undefined };
 }
 
-function checkTexts(name: string, definition: Definition): void {
+function checkTexts(name: string, definition: Definition, refuses: (secret: Secret) => boolean): void {
   if (definition.transport === 'stdio' && !definition.command.trim()) {
     throw usage(`${name} has an empty command.`, 'Give the program to run, as in --command npx.');
   }
   const headers = new Set<string>();
   mapTexts(definition, (text, field, key = '') => {
-    if (field === 'env' && (!/^[A-Za-z_][\w.-]*$/.test(key) || findSecrets(key).length > 0)) {
+    if (field === 'env' && (!/^[A-Za-z_][\w.-]*$/.test(key) || findSecrets(key).some(refuses))) {
       throw usage(`${name} has a variable with an invalid name.`, 'Write it as --env NAME=value.');
     }
     if (field === 'headers') {

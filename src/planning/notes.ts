@@ -1,9 +1,9 @@
 // What a person should know, or still do, once a server has changed.
 
 import { unknownAgentNotes } from '../model/agents.js';
+import { namesSecret } from '../model/credentials/names.js';
 import { inProviderOrder, type ProviderId, SCOPES, type Server } from '../model/definition.js';
 import { unsetVariables, variableReference } from '../model/references.js';
-import { namesSecret } from '../model/secret-names.js';
 import { describeSecret, findSecrets, redactText } from '../model/secrets.js';
 import type { Subject } from '../model/steps.js';
 import { inWords } from '../model/text.js';

@@ -19,7 +19,7 @@ export function touchesServer({ before, after, offHere }: ServerChange): boolean
   return offHere === undefined || before !== undefined || after !== undefined;
 }
 
-/** The last changes to the user's lock and to each project's, newest first. It holds no secret that we recognize. */
+/** The last changes to the user's lock and to each project's, newest first. It holds no secret that we recognise. */
 export class History {
   /** Why the file cannot be read. The history then starts afresh, and saving it sets the old file aside. */
   readonly damage: Failure | undefined;

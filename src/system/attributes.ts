@@ -2,15 +2,15 @@
 import type * as Xattr from '@napi-rs/xattr';
 
 /** The usual Linux build comes first, since the library's own search for it takes longer than all the rest. */
-const PACKAGES = [`@napi-rs/xattr-${process.platform}-${process.arch}-gnu`, '@napi-rs/xattr'];
+const LOADERS = [() => require('@napi-rs/xattr-linux-x64-gnu'), () => require('@napi-rs/xattr')];
 
 let library: typeof Xattr | null | undefined;
 
 /** Null where no build of the library is installed, as on Windows. */
 function load(): typeof Xattr | null {
-  for (const name of PACKAGES) {
+  for (const loader of LOADERS) {
     try {
-      if (library === undefined) library = require(name) as typeof Xattr;
+      if (library === undefined) library = loader() as typeof Xattr;
     } catch {
       // Not installed, or built for another system.
     }

@@ -2,9 +2,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { LaunchValue, Level } from '../connection/launch.js';
+import { namesSecret } from '../model/credentials/names.js';
 import type { Field } from '../model/definition.js';
 import type { Reference } from '../model/references.js';
-import { namesSecret } from '../model/secret-names.js';
 import { linesOf, partsOf, pathParts, type ValuePart } from './value-parts.js';
 
 /** A reference's value, and its place in the definition. */

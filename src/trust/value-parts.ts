@@ -1,5 +1,5 @@
 // A server may print a piece of a value: one line of a key, the path of a URL, the password of a connection string.
-import { namesSecret } from '../model/secret-names.js';
+import { namesSecret } from '../model/credentials/names.js';
 
 export interface ValuePart {
   text: string;

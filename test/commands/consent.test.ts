@@ -19,7 +19,7 @@ test('taking a command off the guard is consent, so it needs confirmation even w
 });
 
 test('redaction never hides part of a command that is consented to', async () => {
-  const box = withProjectEntry({ command: 'sh', args: ['-c', 'TOKEN=$(id>ran) run'] });
+  const box = withProjectEntry({ command: 'sh', args: ['-c', 'TOKEN=abc$(id>ran) run'] });
   await refused(box, 'mcp approve tool --origin discovered --yes', 'LITERAL_SECRET');
 });
 

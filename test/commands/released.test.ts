@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { ALL_CLEAN, CLAUDE, CODEX, CURSOR, entries, LOCK, states } from '../support/homes.js';
+import { ALL_CLEAN, CLAUDE, CODEX, CURSOR, entries, LOCK, refused, states } from '../support/homes.js';
 import { McpClient, textOf } from '../support/mcp-client.mjs';
 import { Mock } from '../support/mcp-servers.mjs';
 import { cli, repository, Sandbox } from '../support/sandbox.mjs';
@@ -60,6 +60,47 @@ posix('changes that use nothing new give the locks back byte for byte', async ()
   expect(locks()).toEqual(before);
   await box.ok('mcp status --check');
 });
+
+posix('a credential that 0.2.0 let into a lock keeps working, is never printed, and is reported', async () => {
+  const box = await releasedHome();
+  const password = entries(box, LOCK).tool.env.DBPASS;
+  const key = entries(box, `shop/${LOCK}`).wiki.url.split('/').at(-2);
+  const { findings } = await box.ok('mcp doctor');
+  expect(findings.filter(({ check }) => check === 'literal-secret').map(({ server }) => server)).toEqual(
+    expect.arrayContaining(['tool', 'wiki']),
+  );
+  for (const line of [
+    'update tool --timeout 5 --yes',
+    'undo --yes',
+    'import wiki --agents codex --yes',
+    'list',
+    'get wiki',
+    'update tool --timeout 9 --yes',
+    'approve tool --yes',
+  ]) {
+    expect(JSON.stringify(await box.ok(`mcp ${line}`))).not.toMatch(new RegExp(`${password}|${key}`));
+  }
+  expect([entries(box, LOCK).tool.env.DBPASS, entries(box, `shop/${CODEX}`).wiki.url]).toEqual([
+    password,
+    expect.stringContaining(key),
+  ]);
+  await refused(box, 'mcp update tool --env DBPASS=Another9Secret4Value --yes', 'USAGE');
+  const [newest] = box.readJson('.agents-pack/machine/history.json').changes;
+  expect(JSON.stringify(newest)).not.toMatch(new RegExp(`${password}|${key}`));
+});
+
+posix(
+  'such a server comes back from its removal with a reference, and off where an agent cannot take one',
+  async () => {
+    const box = await releasedHome();
+    await box.ok('mcp remove tool --yes');
+    expect((await box.ok('mcp undo --yes')).notes.join()).toContain('Set DBPASS');
+    expect(entries(box, LOCK).tool.env).toEqual({ DBPASS: '${DBPASS}' });
+    await box.ok('mcp update wiki --agents claude,codex --yes');
+    await box.ok('mcp remove wiki --yes');
+    expect(await box.ok('mcp undo --yes')).toMatchObject({ state: 'off' });
+  },
+);
 
 posix('the whole history can be undone', async () => {
   const box = await releasedHome();

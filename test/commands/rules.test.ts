@@ -46,7 +46,7 @@ describe('a setting that holds a command', () => {
   test('is not hidden from the person who consents', async () => {
     const box = new Sandbox();
     box.project();
-    const x = { type: 'http', url: DOCS_URL, headersHelper: 'TOKEN=$(id>RAN) get' };
+    const x = { type: 'http', url: DOCS_URL, headersHelper: 'TOKEN=abc$(id>RAN) get' };
     box.write('shop/.mcp.json', { mcpServers: { x } });
     await refused(box, 'mcp approve x --origin discovered --yes', 'LITERAL_SECRET');
   });

@@ -55,6 +55,16 @@ test("another program for a direct server is shown, and needs a person's answer"
   expect(entries(box, CLAUDE).memory.command).toBe('linear');
 });
 
+test('a value that may be a secret is asked about, and shown only once it is said to be none', async () => {
+  const box = new Sandbox();
+  const id = '9f86d081884c7d659a2feaa0c55ad015';
+  const terminal = onTerminal(box, `mcp add docs https://example.com/${id}/mcp`);
+  expect(await terminal.answer(/may have.*Cancel/s, DOWN + ENTER)).not.toContain(id);
+  await terminal.answer(/Apply this.*No/s, 'y');
+  expect(await terminal.ended).toBe(0);
+  expect(entries(box, LOCK).docs).toMatchObject({ url: expect.stringContaining(id), plain: ['url'] });
+});
+
 test('a prompt offers the agents that are installed', async () => {
   const box = new Sandbox({ programs: ['claude'] });
   const terminal = onTerminal(box, `mcp add docs ${DOCS_URL}`);

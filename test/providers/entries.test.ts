@@ -187,7 +187,7 @@ describe('merged scopes', () => {
     ['opencode', { url, headers: { A: 'a' } }, { url: other }, 'headers'],
     ['opencode', { command: ['a'], environment: { A: 'a' } }, { command: ['b'] }, 'environment'],
   ])('%s: %j clashes with %j', (id, user, project, reason) => {
-    expect(PROVIDERS[id].clash?.(user, project)).toContain(reason);
+    expect(PROVIDERS[id].clash?.(user, project)?.reason).toContain(reason);
   });
 
   test.each<[ProviderId, unknown, unknown]>([

@@ -1,7 +1,7 @@
 // Recording consent, and showing what it is given to.
 
 import { Failure } from '../../model/errors.js';
-import { describeSecret, findSecrets, redact, type Secret } from '../../model/secrets.js';
+import { describeSecret, findSecrets, redact, redactText, type Secret } from '../../model/secrets.js';
 import type { Subject } from '../../model/steps.js';
 import { unpinnedNote } from '../../model/unpinned.js';
 import type { Plan } from '../../planning/plan.js';
@@ -40,7 +40,10 @@ export function planConsent(
     definition.transport === 'stdio'
       ? `to run this in ${startingPlace(ws.host, store).folder}, with your rights and PATH`
       : contact;
-  const sides = { of: 'text', before: earlier?.accepted, after: shownForConsent(server) } as const;
+  const after = shownForConsent(server);
+  // An earlier release may have recorded a secret that it did not recognise.
+  const before = earlier?.accepted.replace(/.+/g, (line) => (after.includes(line) ? line : redactText(line)));
+  const sides = { of: 'text', before, after } as const;
   const unpinned = unpinnedNote(redact(definition, server.plain));
   return {
     records: [{ name, scope, kind: 'consent', action: earlier ? 'update' : 'add', detail, sides }],

@@ -1,1 +1,0 @@
-export { namesSecret } from './credentials/names.js';
