@@ -1,5 +1,6 @@
 // Decides how strictly each part of a server's messages is scrubbed.
 import { isRecord, type Json, type JsonObject, mapValues } from '../model/json.js';
+import { remember } from '../model/remember.js';
 import type { Launch } from './launch.js';
 import { ERROR, type Request } from './protocol.js';
 import { type Scrub, scrubber } from './scrub.js';
@@ -22,19 +23,26 @@ const LOG_FIELDS = ['data', 'logger', 'message', 'statusMessage'];
  */
 export function listScrubber(launch: Launch, listed: Json): <T extends Json>(value: T) => T {
   const scrubIdentifier = scrubber(launch, 'secret');
+  let shown: string | undefined;
+  const isShown = (word: string): boolean => {
+    shown ??= identifiersOf(listed).map(scrubIdentifier).join('\n');
+    return shown.includes(word);
+  };
+  const verdicts = new Map<string, boolean>();
+  const scrubProse = scrubber(launch, 'private', (found) =>
+    remember(verdicts, found, () => /^[\w.-]{1,32}$/.test(found) && isShown(found)),
+  );
+  return <T extends Json>(value: T): T => mapList(value, scrubIdentifier, scrubProse) as T;
+}
+
+function identifiersOf(listed: Json): string[] {
   const identifiers = new Set<string>();
   const collect: Scrub = (text) => {
     identifiers.add(text);
     return text;
   };
   mapList(listed, collect, (text) => text);
-  const shown = [...identifiers].map(scrubIdentifier).join('\n');
-  const verdicts = new Map<string, boolean>();
-  const scrubProse = scrubber(launch, 'private', (found) => {
-    if (!verdicts.has(found)) verdicts.set(found, /^[\w.-]{1,32}$/.test(found) && shown.includes(found));
-    return verdicts.get(found) === true;
-  });
-  return <T extends Json>(value: T): T => mapList(value, scrubIdentifier, scrubProse) as T;
+  return [...identifiers];
 }
 
 /** A result that reports an error is scrubbed as strictly as any other error. */
@@ -74,7 +82,7 @@ export function scrubNotification(launch: Launch, { method, params }: Request): 
 
 function mapList(value: Json, identifier: Scrub, prose: Scrub, isSchemaMap = false): Json {
   if (typeof value === 'string') return prose(value);
-  if (Array.isArray(value)) return value.map((item) => mapList(item, identifier, prose));
+  if (Array.isArray(value)) return mapArray(value, (item) => mapList(item, identifier, prose));
   if (!isRecord(value)) return mapJson(value, identifier, identifier);
   return mapObject(value, identifier, (item, key) => {
     if (isSchemaMap) return mapList(item, identifier, prose);
@@ -86,16 +94,24 @@ function mapList(value: Json, identifier: Scrub, prose: Scrub, isSchemaMap = fal
 function mapJson(value: Json, scrubText: Scrub, scrubKey: Scrub): Json {
   if (typeof value === 'string') return scrubText(value);
   if (typeof value === 'number') return scrubText(String(value)) === String(value) ? value : scrubText(String(value));
-  if (Array.isArray(value)) return value.map((item) => mapJson(item, scrubText, scrubKey));
+  if (Array.isArray(value)) return mapArray(value, (item) => mapJson(item, scrubText, scrubKey));
   return isRecord(value) ? mapObject(value, scrubKey, (item) => mapJson(item, scrubText, scrubKey)) : value;
 }
 
+/** This and `mapObject` return their input when nothing in it is hidden, which makes later comparisons quick. */
+function mapArray(array: Json[], change: (item: Json) => Json): Json[] {
+  const items = array.map(change);
+  return items.every((item, index) => item === array[index]) ? array : items;
+}
+
 function mapObject(object: JsonObject, scrubKey: Scrub, change: (value: Json, key: string) => Json): JsonObject {
+  const keys = Object.keys(object);
+  const values = keys.map((key) => change(object[key] as Json, key));
+  if (keys.every((key, index) => values[index] === object[key] && scrubKey(key) === key)) return object;
   const entries = new Map<string, Json>();
-  for (const [key, value] of Object.entries(object)) {
-    const scrubbed = scrubKey(key);
+  for (const [index, key] of keys.map(scrubKey).entries()) {
     // Two keys may differ only in what is hidden, and neither member may be lost.
-    entries.set(entries.has(scrubbed) ? `${scrubbed} (${entries.size + 1})` : scrubbed, change(value, key));
+    entries.set(entries.has(key) ? `${key} (${entries.size + 1})` : key, values[index] as Json);
   }
   return Object.fromEntries(entries);
 }

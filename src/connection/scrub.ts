@@ -13,10 +13,13 @@ const searches = new WeakMap<Launch, Partial<Record<Level, TextSearch>>>();
 
 /** Hides the values of that level and of the higher ones, except where `spare` says so. */
 export function scrubber(launch: Launch, level: Level, spare?: (found: string) => boolean): Scrub {
+  let search: TextSearch | undefined;
   return (text) => {
+    search ??= searchFor(launch, level);
+    if (search.isEmpty) return text;
     let scrubbed = '';
     let copied = 0;
-    for (const { start, end } of spansIn(text, searchFor(launch, level))) {
+    for (const { start, end } of spansIn(text, search)) {
       if (spare?.(text.slice(start, end))) continue;
       scrubbed += text.slice(copied, start) + REDACTED;
       copied = end;
@@ -79,7 +82,6 @@ function spellingsOf(value: string): string[] {
 }
 
 function spansIn(text: string, search: TextSearch): Span[] {
-  if (search.isEmpty) return [];
   const plain = search.spansIn(text);
   if (!/[%\\]/.test(text)) return plain;
   const { text: decoded, originalIndex } = decodeEscapes(text);

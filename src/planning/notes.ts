@@ -11,7 +11,6 @@ import { commandSettingsOf } from '../providers/extras.js';
 import { PROVIDERS } from '../providers/index.js';
 import { loginCommand, loginStep } from '../providers/login.js';
 import type { Host } from '../system/host.js';
-import { findProgram } from '../system/programs.js';
 import { remainingSteps } from '../trust/readiness.js';
 import { entryAt } from '../workspace/section.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -46,7 +45,7 @@ export function notesFor(ws: Workspace, intent: Intent, decisions: readonly Deci
 
   const notes = [
     ...unsetNotes(ws.host, name, server),
-    ...(defines(intent) ? definitionNotes(ws.host, name, server) : []),
+    ...(defines(intent) ? definitionNotes(ws, name, server) : []),
     ...idsIn(written).flatMap((id) => providerNotes(ws, intent, id)),
     ...(lockChanged ? extrasNotes(name, server, decisions) : []),
   ];
@@ -57,7 +56,7 @@ export function notesFor(ws: Workspace, intent: Intent, decisions: readonly Deci
     aboutEntries,
     aboutServer,
     { notes },
-    mayNeedLogin(server) ? loginAdvice(ws.host, name, idsIn(fresh)) : {},
+    mayNeedLogin(server) ? loginAdvice(ws, name, idsIn(fresh)) : {},
   ]);
 }
 
@@ -68,11 +67,11 @@ function mayNeedLogin({ route, definition }: Server): boolean {
   return route === 'direct' && definition.transport !== 'stdio' && !Object.keys(definition.headers).some(namesSecret);
 }
 
-function loginAdvice(host: Host, name: string, ids: readonly ProviderId[]): Partial<Plan> {
+function loginAdvice(ws: Workspace, name: string, ids: readonly ProviderId[]): Partial<Plan> {
   if (ids.length === 0) return {};
   const note = `As added, ${name} is not logged in. Each agent keeps a login of its own; "agents-pack mcp login" runs them in turn.`;
   const each = ids.map((id): Partial<Plan> => {
-    const argv = loginCommand(host, id, name);
+    const argv = loginCommand(id, name, ws.hasProgram);
     return argv ? { next: [loginStep(id, argv)] } : { notes: [PROVIDERS[id].login.steps(name)] };
   });
   return joinPlans([{ notes: [note] }, ...each]);
@@ -86,7 +85,7 @@ function unsetNotes(host: Host, name: string, { definition }: Server): string[] 
   ];
 }
 
-function definitionNotes(host: Host, name: string, { definition, route, enabled }: Server): string[] {
+function definitionNotes(ws: Workspace, name: string, { definition, route, enabled }: Server): string[] {
   const settings = enabled ? [] : commandSettingsOf(definition).map(([setting]) => setting);
   const notes = settings.length > 0 ? [`${name} is off: ${inWords(settings)} would have an agent run a command.`] : [];
   if (definition.transport === 'http' && /\/sse\/?$/.test(definition.url)) {
@@ -99,7 +98,7 @@ function definitionNotes(host: Host, name: string, { definition, route, enabled 
         ? "the project's root, or your home at user scope"
         : 'whichever folder the agent starts it in';
     notes.push(`${name} has a relative path. It is read from ${folder}.`);
-  } else if (!findProgram(host, definition.command)) {
+  } else if (!ws.hasProgram(definition.command)) {
     notes.push(`${redactText(definition.command)}, the command of ${name}, is not found here.`);
   }
   return notes;

@@ -21,6 +21,7 @@ export function normalize(provider: Provider, entry: unknown): unknown {
 }
 
 export function isEquivalent(actual: unknown, { provider, entry }: Rendered): boolean {
+  if (actual === undefined) return false;
   return same(actual, entry) || same(normalize(provider, actual), normalize(provider, entry));
 }
 

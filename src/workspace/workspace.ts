@@ -11,6 +11,7 @@ import type { EntryPlace } from '../state/ledger.js';
 import { FOLDER_NAME, LOCK_NAME, Store, stateFolder } from '../state/store.js';
 import { isInside } from '../system/files.js';
 import { cwdIsGone, type Host } from '../system/host.js';
+import { findProgram } from '../system/programs.js';
 import { findProject, type Project } from '../system/project.js';
 import { Draft } from '../transaction/draft.js';
 import type { ConfigSection } from './section.js';
@@ -21,6 +22,7 @@ export class Workspace {
   readonly #stores = new Map<Scope, Store>();
   readonly #sections = new Map<string, ConfigSection | undefined>();
   readonly #installed = new Map<ProviderId, boolean>();
+  readonly #programs = new Map<string, boolean>();
   #history: History | undefined;
 
   constructor(
@@ -66,6 +68,9 @@ export class Workspace {
   isInstalled(id: ProviderId): boolean {
     return remember(this.#installed, id, () => isInstalled(this.host, PROVIDERS[id]));
   }
+
+  readonly hasProgram = (name: string): boolean =>
+    remember(this.#programs, name, () => findProgram(this.host, name) !== undefined);
 
   /** Undefined when the provider has no such scope. */
   section(id: ProviderId, scope: Scope): ConfigSection | undefined {

@@ -117,7 +117,8 @@ async function review(ws: Workspace, startable: Startable, { candidate, live }: 
   const { name, scope, server, managed } = startable;
   const { approval, halted } = ws.store(scope).review(name);
   const { catalogue } = candidate.recording;
-  const approved = approval && live.rescrub(approval.recording.catalogue);
+  const differs = approval !== undefined && approval.digest !== candidate.digest;
+  const approved = approval && (differs ? live.rescrub(approval.recording.catalogue) : catalogue);
   const changes = approved ? compareCatalogues(approved, catalogue) : null;
   const toolIn = (from: Catalogue | undefined, tool: string): string | undefined =>
     sortedJson(from?.tools.find((each) => each.name === tool));
@@ -125,7 +126,6 @@ async function review(ws: Workspace, startable: Startable, { candidate, live }: 
     name: tool,
     diff: await diffText(toolIn(approved, tool), toolIn(catalogue, tool), DIFF_CONTEXT),
   }));
-  const differs = approval !== undefined && approval.digest !== candidate.digest;
   const settled = approval?.definition === candidate.definition && !differs && !halted;
   const notes = [
     unpinnedNote(server.definition),

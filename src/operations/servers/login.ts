@@ -37,7 +37,7 @@ export async function login(ws: Workspace, options: LoginOptions): Promise<Login
   const result: LoginResult = { logins: [], next: [] };
   for (const provider of targets) {
     const { title, login: how } = PROVIDERS[provider];
-    const argv = loginCommand(host, provider, name)?.concat(
+    const argv = loginCommand(provider, name, ws.hasProgram)?.concat(
       options.noBrowser && how.noBrowserFlag ? [how.noBrowserFlag] : [],
     );
     const program = argv?.[0] && findProgram(host, argv[0]);
