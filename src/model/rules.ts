@@ -31,7 +31,12 @@ export function checkServer(name: string, server: Checked): void {
 }
 
 /** As `checkServer`, and also refuses every credential that `earlier` did not hold. */
-export function checkNewServer(name: string, server: Checked, earlier: Definition | undefined): void {
+export function checkNewServer(
+  name: string,
+  server: Checked,
+  earlier: Definition | undefined,
+  _plainNow: readonly string[],
+): void {
   const held = secretValuesIn(earlier);
   check(name, server, ({ certainty, value }) => certainty === 'obvious' || !held.includes(value));
 }

@@ -106,7 +106,7 @@ function redefined(
     allowInsecure:
       choices.allowInsecure || (base.allowInsecure && bindingOf(definition) === bindingOf(base.definition)),
   };
-  checkNewServer(name, server, known?.definition);
+  checkNewServer(name, server, known?.definition, choices.plain ?? []);
   return { server, secrets };
 }
 

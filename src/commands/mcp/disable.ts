@@ -6,7 +6,7 @@ export class Disable extends BaseCommand {
   static override summary = 'Take a server out of its agents, and keep it';
   static override description =
     'Its definition, consent and approval stay. With --scope local, a wider server is turned off for you in this project alone.';
-  static override examples = [{ description: 'WriteLock it off', command: 'agents-pack mcp disable docs --yes' }];
+  static override examples = [{ description: 'Turn it off', command: 'agents-pack mcp disable docs --yes' }];
   static override args = { name: nameArg };
   static override flags = { ...agentsFlag('Must cover all its agents'), ...changeFlags };
 

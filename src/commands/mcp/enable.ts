@@ -10,7 +10,7 @@ export class Enable extends BaseCommand {
   static override description =
     'Never starts the server by itself. In a terminal it walks you through whichever steps remain.';
   static override examples = [
-    { description: 'WriteLock it on again', command: 'agents-pack mcp enable docs --yes' },
+    { description: 'Turn it on again', command: 'agents-pack mcp enable docs --yes' },
     {
       description: 'Approve the read-only tools that a test showed',
       command: 'agents-pack mcp enable browser --candidate DIGEST --approve --read-only',

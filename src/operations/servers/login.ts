@@ -77,6 +77,6 @@ function checkCanLogIn(managed: Managed): void {
   }
   if (!hasConsent(store, name, server)) throw consentRequired(managed);
   if (!server.enabled) {
-    throw new Failure('UNSUPPORTED', `${name} is off.`, `WriteLock it on first: ${commandFor('enable', managed)}`);
+    throw new Failure('UNSUPPORTED', `${name} is off.`, `Turn it on first: ${commandFor('enable', managed)}`);
   }
 }
