@@ -34,7 +34,7 @@ function section(command, shared) {
   const sharedNames = flags.filter((flag) => shared.has(flagRow(flag))).map(({ name }) => code(`--${name}`));
   return [
     `## ${nameOf(command)}`,
-    code(`agents-pack ${usageOf(command)}`),
+    ...[usageOf(command)].flat().map((usage) => code(`agents-pack ${usage}`)),
     prose(`${command.summary}. ${command.description ?? ''}`.trim()),
     table(['Argument or flag', 'Meaning'], [...args.map(argumentRow), ...own]),
     sharedNames.length > 0 && `Shared flags: ${sharedNames.join(', ')}.`,

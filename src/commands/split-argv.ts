@@ -28,7 +28,11 @@ export function splitArgv(host: Host, argv: readonly string[], flags: FlagTable)
   const [ours, words, args]: [string[], string[], string[]] = [[], [], []];
   let named = false;
   let flagAfterWords = false;
+  let nameFollowsVariable = false;
+  let hasUnknownFlag = false;
   let last: { name?: string; value: string } | undefined;
+  // The last --env, until the server's words begin: the first of them may be meant as its value.
+  let variable: string | undefined;
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
     const [, long, short, attached] = /^(?:--([\w-]+)(?==|$)|-(\w))(.*)$/s.exec(word) ?? [];
     const [name, flag] =
@@ -41,6 +45,7 @@ export function splitArgv(host: Host, argv: readonly string[], flags: FlagTable)
       const isOpen = inCommand && (words.length > 1 || !isCommandLine(words[0] ?? ''));
       if (isOpen && !isSurelyOurs(name, last.value, argv))
         throw unclear(`"${long ? `--${long}` : `-${short}`}" may be the server's own flag.`);
+      if (name === 'env') variable = last.value;
       if (name === 'arg') args.push(last.value);
       else ours.push(word, ...given);
       flagAfterWords ||= inCommand;
@@ -50,18 +55,26 @@ export function splitArgv(host: Host, argv: readonly string[], flags: FlagTable)
     ) {
       // Claude Code takes several values after one flag.
       ours.push(`--${last.name}`, word);
+      if (last.name === 'env') variable = word;
       last = { ...last, value: word };
     } else if (!inCommand && (word.startsWith('-') || !named)) {
+      nameFollowsVariable ||= !named && last?.name === 'env' && lacksSecret(last.value);
+      hasUnknownFlag ||= word.startsWith('-');
       named ||= !word.startsWith('-');
       ours.push(word);
     } else if (flagAfterWords) {
       throw unclear("It is unclear which flags are the server's own.");
     } else {
-      if (last?.name === 'env' && !isUrl(word)) checkIsCommand(host, word, last.value, after.length > 0);
+      // In `--env KEY VALUE name -- command`, the name may be a program too.
+      if (nameFollowsVariable && after.length > 0) throw strayValue();
+      const commandFollows = after.length > 0 || (!variable?.includes('=') && startsOthers(rest[0] ?? ''));
+      if (variable !== undefined && !isUrl(word)) checkIsCommand(host, word, variable, commandFollows);
       words.push(word);
-      last = undefined;
+      [last, variable] = [undefined, undefined];
     }
   }
+  // What follows a URL and an unknown flag is that flag's value, and oclif will name the flag.
+  if (hasUnknownFlag && isUrl(words[0] ?? '')) words.splice(1);
   if (!named && after.length > 0) ours.push(...after.splice(0, 1));
   return { ours, bare: bareInput([...words, ...after], after.length > 0), args: args.length > 0 ? args : undefined };
 }
@@ -93,12 +106,18 @@ function isLoneValue(variable: string, word: string): boolean {
 
 /** `--env KEY VALUE` would make the value the command, and print it. */
 function checkIsCommand(host: Host, word: string, variable: string, commandFollows: boolean): void {
-  const lacksValue = /^[^=]+=?$/.test(variable) && namesSecret(variable.replace('=', ''));
-  if (!commandFollows && !lacksValue) return;
+  if (!commandFollows && !lacksSecret(variable)) return;
   const [program = ''] = word.split(' ');
-  if (startsOthers(program) || findProgram(host, program)) return;
-  throw usage(
-    'The word after --env and its variable is no program here. It may be the value.',
+  if (!startsOthers(program) && !findProgram(host, program)) throw strayValue();
+}
+
+function lacksSecret(variable: string): boolean {
+  return /^[^=]+=?$/.test(variable) && namesSecret(variable.replace('=', ''));
+}
+
+function strayValue(): Failure {
+  return usage(
+    'A word after --env and its variable is no program here. It may be the value.',
     'Write --env NAME=value as one word, or --env NAME to pass on your own. Put "--" before the command.',
   );
 }

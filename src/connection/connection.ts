@@ -13,7 +13,7 @@ import { LiveCatalogue } from './live-catalogue.js';
 import { paramHeaders } from './param-headers.js';
 import { BrokenStream, Peer } from './peer.js';
 import { type Ask, type Request, RpcError, SIDE_LISTS } from './protocol.js';
-import { listScrubber, scrubError, scrubNotification, scrubResult } from './scrub-messages.js';
+import { listScrubber, scrubError, scrubNotification, scrubRelayed, scrubResult } from './scrub-messages.js';
 import { ignore, within } from './waiting.js';
 
 export interface Listing {
@@ -129,8 +129,7 @@ class ServerConnection implements Connection {
 
   async request(request: Request): Promise<JsonObject> {
     try {
-      const result = await this.#send(request);
-      return result.isError ? scrubResult(this.launch, result) : result;
+      return scrubRelayed(this.launch, await this.#send(request));
     } catch (error) {
       throw error instanceof RpcError ? new RpcError(scrubError(this.launch, error.body)) : error;
     }

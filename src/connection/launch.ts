@@ -7,8 +7,9 @@ import type { Subject } from '../model/steps.js';
  * - `sensitive`: in errors and logs
  * - `private`: in descriptions, and in the results that we print
  * - `secret`: even in names and other identifiers, which an agent then cannot send back
+ * - `credential`: also in the successful results that the guard relays, where hiding anything else would spoil data
  */
-export const LEVELS = ['known', 'sensitive', 'private', 'secret'] as const;
+export const LEVELS = ['known', 'sensitive', 'private', 'secret', 'credential'] as const;
 export type Level = (typeof LEVELS)[number];
 
 /** A value that the server is given, or a telling part of one. */

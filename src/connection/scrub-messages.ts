@@ -3,7 +3,7 @@ import { isRecord, type Json, type JsonObject, mapValues } from '../model/json.j
 import { remember } from '../model/remember.js';
 import type { Launch } from './launch.js';
 import { ERROR, type Request } from './protocol.js';
-import { type Scrub, scrubber } from './scrub.js';
+import { hidesAny, type Scrub, scrubber } from './scrub.js';
 
 /** The fields of a list whose values an agent sends back, or needs in order to build a request. */
 const IDENTIFIER_FIELDS = new Set([
@@ -30,7 +30,7 @@ export function listScrubber(launch: Launch, listed: Json): <T extends Json>(val
   };
   const verdicts = new Map<string, boolean>();
   const scrubProse = scrubber(launch, 'private', (found) =>
-    remember(verdicts, found, () => /^[\w.-]{1,32}$/.test(found) && isShown(found)),
+    remember(verdicts, found, () => /^[\w.-]{1,64}$/.test(found) && isShown(found)),
   );
   return <T extends Json>(value: T): T => mapList(value, scrubIdentifier, scrubProse) as T;
 }
@@ -64,6 +64,15 @@ export function scrubResult(launch: Launch, result: JsonObject): JsonObject {
     if (key === 'resultType') return value;
     return key === 'content' && Array.isArray(value) ? value.map(scrubBlock) : scrubAll(value);
   });
+}
+
+/** A successful result is a person's data, so on its way to an agent it loses only the server's credentials. */
+export function scrubRelayed(launch: Launch, result: JsonObject): JsonObject {
+  if (result.isError) return scrubResult(launch, result);
+  if (!hidesAny(launch, 'credential')) return result;
+  const scrub = scrubber(launch, 'credential');
+  // The server alone reads its `requestState`, and needs it back whole.
+  return mapObject(result, scrub, (value, key) => (key === 'requestState' ? value : mapJson(value, scrub, scrub)));
 }
 
 export function scrubError(launch: Launch, error: JsonObject): JsonObject {

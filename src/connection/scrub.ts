@@ -28,6 +28,10 @@ export function scrubber(launch: Launch, level: Level, spare?: (found: string) =
   };
 }
 
+export function hidesAny(launch: Launch, level: Level): boolean {
+  return !searchFor(launch, level).isEmpty;
+}
+
 /** Whether `recorded` is `live` with some of the launch's values hidden, whichever those are, and no other change. */
 export function isScrubbedFrom(launch: Launch, recorded: string, live: string): boolean {
   if (recorded === live) return true;

@@ -27,6 +27,6 @@ export function unknownAgentNotes(
 ): string[] {
   return unknownTargets.map(
     (id) =>
-      `${name} is also meant for "${id}", an agent that this version does not know. It stays in the lock; upgrade agents-pack to write it there.${didYouMean(id, PROVIDER_IDS)}`,
+      `${name} is also meant for "${id}", an agent that this version does not know. It stays in the lock; upgrade agents-pack to write it there, or edit its targets in the lock.${didYouMean(id, PROVIDER_IDS)}`,
   );
 }

@@ -25,5 +25,5 @@ export function unpinnedNote(definition: Definition): string | undefined {
   const example = container
     ? `${fetched.replace(/:[^/]*$/, '')}@sha256:DIGEST`
     : `${fetched.replace(/(?<=.)@[^/]*$/, '')}@1.2.3`;
-  return `${fetched} floats: it fetches whatever is newest, so its tools will change. To pin its version, write it as ${example}.`;
+  return `${fetched} is not pinned: it fetches whatever is newest, so its tools will change. To pin its version, write it as ${example}.`;
 }

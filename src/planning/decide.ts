@@ -42,7 +42,7 @@ export function decide(ws: Workspace, intent: Intent): { decisions: Decision[]; 
   const { name, scope } = intent;
   const [known, server] = [intent.before.server, intent.after.server];
   const invalid = server && attempt(() => checkIntended(intent, server));
-  const ids = inProviderOrder([...(known?.targets ?? []), ...(server?.targets ?? [])]);
+  const ids = inProviderOrder([...(known?.targets ?? []), ...(server?.targets ?? []), ...(intent.adopt ?? [])]);
   const kept = (intent.handBack?.entries ?? []).flatMap((entry) => {
     const section = entry.place ? ws.sectionOf({ ...entry, ...entry.place }, scope) : ws.section(entry.provider, scope);
     return section ? [{ section, entry }] : [];

@@ -1,112 +1,60 @@
-// What the history keeps of a change, so that it can be undone. Secrets are left out.
+// Puts a plan's changes, and the servers as they then are, into the history.
 
-import type { Server } from '../model/definition.js';
-import { attempt, Failure } from '../model/errors.js';
-import { findSecrets } from '../model/secrets.js';
-import type { Provider } from '../providers/provider.js';
-import type { KeptEntry, ServerChange } from '../state/history-format.js';
-import { type LockedServer, toLocked } from '../state/locked-server.js';
-import type { Host } from '../system/host.js';
-import { lastKnownServer } from '../workspace/history.js';
-import { digestEntry } from '../workspace/render.js';
-import { placeOfSection } from '../workspace/section.js';
+import type { Scope } from '../model/definition.js';
+import { touchesServer } from '../state/history.js';
+import type { ServerChange } from '../state/history-format.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { type Decision, edits } from './decide.js';
-import type { Intent } from './intent.js';
-import { isMovable, moveToVariables } from './literal-secrets.js';
+import { forHistory } from './history-change.js';
 import type { Plan } from './plan.js';
 
 /** Adds the plan's changes to the history, or takes off those that it undoes. */
-export function planHistory(ws: Workspace, command: string, { history: servers, undoes }: Plan): Partial<Plan> {
-  for (const record of undoes ?? []) ws.history().remove(record);
-  // An undo is itself no change to be undone.
-  if (undoes || servers.length === 0) return {};
+export function planHistory(
+  ws: Workspace,
+  command: string,
+  { history: servers, records, undoes }: Plan,
+): Partial<Plan> {
+  // Consent to a hand edit of a guarded server changes no entry, yet the history must know the edit.
+  const consents = records.filter(({ kind }) => kind === 'consent');
+  if (!undoes && servers.length + consents.length === 0) return {};
   const history = ws.history();
-  // One record for each lock, so that a change to the user's can be undone from any folder.
-  const roots = new Set(servers.map(({ scope }) => ws.rootOf(scope)));
+  for (const record of undoes ?? []) history.remove(record);
+  // One record for each lock, so that a change to the user's can be undone from any folder. An undo leaves none.
+  const roots = new Set(undoes ? [] : servers.map(({ scope }) => ws.rootOf(scope)));
   const at = new Date().toISOString();
   for (const root of roots)
     history.add({ at, command, root, servers: servers.filter(({ scope }) => ws.rootOf(scope) === root) });
+  for (const scope of new Set([...servers, ...consents].map(({ scope }) => scope))) {
+    const changes = servers.filter((change) => change.scope === scope && touchesServer(change));
+    rememberServers(ws, scope, changes);
+  }
+  const isSetAside = history.damage && history.isChanged;
   return {
-    notes: history.damage
+    notes: isSetAside
       ? [`The history was damaged, and starts afresh. The old file is kept as ${history.setAsideAs}.`]
       : [],
   };
 }
 
-/** A server as the history spells it, and the secrets that it leaves out, by the variables in their places. */
-export function forHistory(name: string, server: Server): { locked: LockedServer; secrets: Map<string, string> } {
-  const { value: definition, secrets } = moveToVariables(name, server.definition, server.plain);
-  return { locked: toLocked({ ...server, definition }), secrets };
+/** Brings the history's copy of a lock's servers up to date. */
+function rememberServers(ws: Workspace, scope: Scope, changes: readonly ServerChange[]): void {
+  const [history, { lock }, root] = [ws.history(), ws.store(scope), ws.rootOf(scope)];
+  for (const { name, after } of changes) history.setLastKnown({ name, scope, root }, after);
+  const known = new Set(history.knownNames(scope, root));
+  for (const name of lock.names()) {
+    const server = lock.get(name);
+    // An edit to a direct server that is on comes as a change, when it is synced.
+    const mayBeNews = server && (!known.has(name) || server.route === 'guarded' || !server.enabled);
+    if (mayBeNews) history.setLastKnown({ name, scope, root }, forHistory(name, server).locked);
+  }
 }
 
-export function historyOf(
-  ws: Workspace,
-  intent: Intent,
-  decisions: readonly Decision[],
-  lockChanged: boolean,
-): ServerChange[] {
-  const { name, scope, kind, before, after } = intent;
-  const offHere = before.offInProject === after.offInProject ? undefined : after.offInProject;
-  if (kind === 'override') return offHere === undefined ? [] : [{ name, scope: 'local', offHere }];
-  if (!lockChanged && offHere === undefined && !decisions.some((each) => edits(each) || each.action === 'adopt'))
-    return [];
-
-  // A server that its lock has lost is still in our care until its entries go.
-  const earlier = before.server ?? (after.server ? undefined : lastKnownServer(ws, intent));
-  const from = earlier && forHistory(name, earlier);
-  const to = after.server === earlier ? from : after.server && forHistory(name, after.server);
-  const adopted = decisions.filter(({ action }) => action === 'adopt').flatMap(({ providers }) => providers);
-  const entries = decisions.filter(edits).flatMap((decision) => keptEntry(ws, intent, decision, lockChanged));
-  return [
-    {
-      name,
-      scope,
-      before: from?.locked,
-      after: to?.locked,
-      variables: filledList([...(from?.secrets.keys() ?? [])]),
-      offHere,
-      project: offHere === undefined ? undefined : ws.project?.root,
-      adopted: filledList(adopted),
-      entries: filledList(entries),
-    },
-  ];
-}
-
-const filledList = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
-
-/** Nothing, where restoring the lock brings the entry back. */
-function keptEntry(ws: Workspace, intent: Intent, { found }: Decision, lockChanged: boolean): KeptEntry[] {
-  const { section, state, actual, receipt } = found;
-  if (state === 'clean' || (actual === undefined && lockChanged)) return [];
-  const { provider } = section;
-  const place = ws.section(provider.id, section.scope)?.key === section.key ? undefined : placeOfSection(section);
-  if (actual === undefined) return [{ provider: provider.id, place, receipt: receipt?.digest }];
-  const plain = (intent.after.server ?? intent.before.server)?.plain ?? [];
-  const kept = entryWithoutSecrets(ws.host, intent.name, provider, actual, plain);
-  // An entry that was as we wrote it must still count as that, with its references.
-  const digest = state === 'outdated' ? digestEntry(provider, kept.entry) : receipt?.digest;
-  return [{ provider: provider.id, place, receipt: digest, ...kept }];
-}
-
-function entryWithoutSecrets(
-  { env }: Host,
-  name: string,
-  provider: Provider,
-  actual: unknown,
-  plain: readonly string[],
-): Pick<KeptEntry, 'entry' | 'variables' | 'byHand'> {
-  // TOML has integers that JSON cannot hold.
-  const entry: unknown = JSON.parse(
-    JSON.stringify(actual, (_, value) => (typeof value === 'bigint' ? Number(value) : value)),
-  );
-  const inDialect = attempt(() => {
-    const definition = provider.decode(entry);
-    if (!findSecrets(definition, plain).every(isMovable)) return undefined;
-    const { value, secrets } = moveToVariables(name, definition, plain, env);
-    return secrets.size === 0 ? { entry } : { entry: provider.encode(value), variables: [...secrets.keys()] };
-  });
-  if (inDialect && !(inDialect instanceof Failure)) return inDialect;
-  const { value, secrets } = moveToVariables(name, entry, plain, env);
-  return secrets.size === 0 ? { entry } : { entry: value, variables: [...secrets.keys()], byHand: true };
+/** The servers that a lock has lost and that had no entry, so that undoing a sync brings them back with the others. */
+export function lostWithoutEntries(ws: Workspace, scope: Scope, names: readonly string[]): ServerChange[] {
+  const root = ws.rootOf(scope);
+  const present = new Set(names);
+  const lost = ws
+    .history()
+    .knownNames(scope, root)
+    .filter((name) => !present.has(name));
+  return lost.map((name) => ({ name, scope, before: ws.history().lastKnown({ name, scope, root }) }));
 }

@@ -5,8 +5,8 @@ import { namesSecret } from '../model/credentials/names.js';
 import { inProviderOrder, type ProviderId, SCOPES, type Server } from '../model/definition.js';
 import { unsetVariables, variableReference } from '../model/references.js';
 import { describeSecret, findSecrets, redactText } from '../model/secrets.js';
-import type { Subject } from '../model/steps.js';
-import { inWords } from '../model/text.js';
+import { commandFor, type Subject } from '../model/steps.js';
+import { counted, inWords } from '../model/text.js';
 import { commandSettingsOf } from '../providers/extras.js';
 import { PROVIDERS } from '../providers/index.js';
 import { loginCommand, loginStep } from '../providers/login.js';
@@ -38,7 +38,7 @@ export function notesFor(ws: Workspace, intent: Intent, decisions: readonly Deci
   const reminds = server.enabled || defines(intent) || kind === 'adopt' || (kind === 'restore' && lockChanged);
   const aboutServer = {
     next: reminds ? remainingSteps(ws, intent, server) : [],
-    notes: unknownAgentNotes(name, server),
+    notes: [...unknownAgentNotes(name, server), ...overrideNotes(intent), ...selectionNotes(ws, intent)],
   };
   const written = decisions.filter((decision) => writes(decision) && !decision.kept);
   if (written.length === 0 && !(lockChanged && defines(intent))) return joinPlans([aboutEntries, aboutServer]);
@@ -58,6 +58,22 @@ export function notesFor(ws: Workspace, intent: Intent, decisions: readonly Deci
     { notes },
     mayNeedLogin(server) ? loginAdvice(ws, name, idsIn(fresh)) : {},
   ]);
+}
+
+function overrideNotes(intent: Intent): string[] {
+  if (!defines(intent) || !intent.after.offInProject) return [];
+  const enable = commandFor('enable', { name: intent.name, scope: 'local', ambiguous: true });
+  return [`${intent.name} is turned off for this project. To turn it on here: ${enable}`];
+}
+
+/** Only the guard holds agents to a selection of tools. */
+function selectionNotes(ws: Workspace, { name, scope, before, after }: Intent): string[] {
+  if (before.server?.route !== 'guarded' || after.server?.route !== 'direct') return [];
+  const { approval } = ws.store(scope).review(name);
+  const withheld = approval ? approval.recording.catalogue.tools.length - approval.tools.length : 0;
+  return withheld > 0
+    ? [`Without the guard, agents also get the ${counted(withheld, 'tool')} of ${name} that you left out.`]
+    : [];
 }
 
 const urlOf = (entry: unknown): unknown => (entry as { url?: unknown } | undefined)?.url;
@@ -111,7 +127,7 @@ function extrasNotes(name: string, { definition: { extras = {} } }: Server, deci
     .filter((owner) => added.some((id) => id !== owner))
     .map(
       (owner) =>
-        `${name} has ${inWords(Object.keys(extras[owner] ?? {}))} in ${PROVIDERS[owner].title} alone. Other agents run it without.`,
+        `${name} has settings that only ${PROVIDERS[owner].title} gets: ${inWords(Object.keys(extras[owner] ?? {}))}. Other agents run it without.`,
     );
 }
 

@@ -11,7 +11,7 @@ import { defaultTargets } from '../workspace/agents.js';
 import { hasProjectOverride, isAmbiguous } from '../workspace/lookup.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { type Decision, decide, edits } from './decide.js';
-import { historyOf } from './history.js';
+import { historyOf } from './history-change.js';
 import type { Intent, Order } from './intent.js';
 import { planLedger } from './ledger.js';
 import { notesFor } from './notes.js';

@@ -31,7 +31,8 @@ export type ChangeRequest =
   | { kind: 'override'; offInProject: boolean }
   /** From some agents, or altogether. */
   | { kind: 'remove'; agents?: ProviderId[] }
-  | { kind: 'restore'; setup: Setup; keepsTrust: boolean }
+  /** `consented` brings back the consent that the server had. */
+  | { kind: 'restore'; setup: Setup; keepsTrust: boolean; consented?: boolean }
   /** Put a guarded server that the lock has lost back in it, for the agents that still start its guard. */
   | { kind: 'recover'; server: Server; agents: ProviderId[] }
   /** Only the agents' entries change. */
@@ -42,6 +43,8 @@ export interface AdoptRequest {
   definition: Definition;
   /** The agents that have this definition already. */
   from: ProviderId[];
+  /** Flags have added something that runs to what those agents have. */
+  addsCode: boolean;
   /** The entry has a person's recorded consent. */
   consented: boolean;
   /** `agents` are added to the others. */

@@ -6,7 +6,7 @@ import { inputsIn } from '../model/references.js';
 import { usage } from '../model/rules.js';
 import { inWords } from '../model/text.js';
 import type { Store } from '../state/store.js';
-import { bindingOf, staleSecrets } from '../trust/stored-secrets.js';
+import { holderOf, loadersOf, staleSecrets } from '../trust/stored-secrets.js';
 import { joinPlans, type Plan } from './plan.js';
 
 /** Each value goes under a new account, so that a rollback finds the old one untouched. */
@@ -23,7 +23,7 @@ export function keepSecrets(
     const old = kept.find((secret) => secret.id === id);
     const account = `${scope}/${name}/${id}/${crypto.randomUUID()}`;
     ledger.update(name, {
-      secrets: [...kept.filter((secret) => secret !== old), { id, account, binding: bindingOf(definition) }],
+      secrets: [...kept.filter((secret) => secret !== old), { id, account, ...holderOf(definition) }],
     });
     return {
       secretsAdded: [[account, value]],
@@ -39,11 +39,20 @@ export function handOnSecrets(store: Store, name: string, definition: Definition
   const { scope, ledger } = store;
   const ids = staleSecrets(store, name, definition);
   if (ids.length === 0) return {};
-  const binding = bindingOf(definition);
+  const holder = holderOf(definition);
   ledger.update(name, {
-    secrets: ledger.get(name).secrets?.map((secret) => (ids.includes(secret.id) ? { ...secret, binding } : secret)),
+    secrets: ledger.get(name).secrets?.map((secret) => (ids.includes(secret.id) ? { ...secret, ...holder } : secret)),
   });
   return { records: ids.map((id) => ({ name, scope, kind: 'secret', action: 'update', detail: `${id}, handed on` })) };
+}
+
+/** Must come before new consent, which would otherwise widen the secrets whose records have no loaders. */
+export function recordLoaders(store: Store, name: string, definition: Definition): void {
+  const { secrets } = store.ledger.get(name);
+  if (!secrets?.some(({ loaders }) => !loaders)) return;
+  store.ledger.update(name, {
+    secrets: secrets.map((secret) => ({ ...secret, loaders: loadersOf(store, name, definition, secret) })),
+  });
 }
 
 /** Deletes one secret, or all of them. */

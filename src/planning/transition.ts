@@ -6,10 +6,11 @@ import { buildDefinition, type DefinitionInput } from '../model/input.js';
 import { differences } from '../model/json.js';
 import { needsGuard } from '../model/references.js';
 import { checkNewName, checkNewServer } from '../model/rules.js';
+import { redact } from '../model/secrets.js';
 import { commandFor } from '../model/steps.js';
-import { inWords } from '../model/text.js';
+import { inWords, shellLine } from '../model/text.js';
 import { withoutDirectExtras } from '../providers/extras.js';
-import { commandsOf, needsRecordedConsent, shownForConsent, trustDigest } from '../trust/consent.js';
+import { commandsOf, isCoveredBy, needsRecordedConsent, shownForConsent } from '../trust/consent.js';
 import { bindingOf } from '../trust/stored-secrets.js';
 import { moveToKeyring } from './literal-secrets.js';
 import type { ChangeRequest, Choices, Facts, Setup, Transition } from './request.js';
@@ -49,7 +50,7 @@ function nextServer(known: Server | undefined, request: ChangeRequest, facts: Fa
     case 'remove':
       return { server: known && request.agents && withoutAgents(known, request.agents) };
     case 'restore':
-      return { server: request.setup.server && restored(known, request.setup.server, facts) };
+      return { server: request.setup.server };
     case 'recover':
       return {
         server: known ?? {
@@ -86,7 +87,7 @@ function newServer(definition: Definition, route: Route, enabled: boolean, { now
   };
 }
 
-/** `base` with a new definition and the person's choices. The rest stays, but that only the guard reads a keyring or a file. */
+/** `base` with a new definition and the person's choices. A reference to the keyring or a file needs the guard. */
 function redefined(
   base: Server,
   known: Server | undefined,
@@ -154,21 +155,8 @@ function withoutAgents(known: Server, agents: readonly ProviderId[]): Server | u
   return targets.length + known.unknownTargets.length > 0 ? { ...known, targets } : undefined;
 }
 
-/** An undo restores no consent, so a project's server that would be written without it comes back off. */
-function restored(known: Server | undefined, server: Server, facts: Facts): Server {
-  const isThere =
-    known?.enabled &&
-    trustDigest(known) === trustDigest(server) &&
-    server.targets.every((id) => known.targets.includes(id));
-  return server.enabled && !isThere && !mayWrite(server, facts) ? { ...server, enabled: false } : server;
-}
-
-function hasRecord(server: Server, { consentedTo }: Facts): boolean {
-  return consentedTo !== undefined && consentedTo === trustDigest(server);
-}
-
-function isConsented(server: Server, facts: Facts): boolean {
-  return !needsRecordedConsent(facts.scope, server) || hasRecord(server, facts);
+function isConsented(server: Server, { scope, consentedTo }: Facts): boolean {
+  return isCoveredBy(consentedTo, scope, server);
 }
 
 /** The guard's entry is harmless in a person's own files: the guard itself asks for consent. */
@@ -178,22 +166,27 @@ function mayWrite(server: Server, facts: Facts): boolean {
 
 /** Refuses to put another program in a direct server's place, unless the request says `direct` too. */
 function checkNewCommands(known: Server | undefined, server: Server, request: ChangeRequest, facts: Facts): void {
-  if (!known || server.route !== 'direct' || (request.kind !== 'update' && request.kind !== 'adopt')) return;
+  if (server.route !== 'direct' || (request.kind !== 'update' && request.kind !== 'adopt')) return;
   if (request.choices.route === 'direct') return;
-  const before = commandsOf(known.definition);
+  const before = known ? commandsOf(known.definition) : [];
   if (commandsOf(server.definition).every((command) => before.includes(command))) return;
   // It will wait for `approve`.
   if (!server.enabled && needsRecordedConsent(facts.scope, server)) return;
-  if (request.kind === 'adopt') {
-    const runsAlready = known.enabled && server.targets.every((id) => request.from.includes(id));
+  if (request.kind === 'adopt' && !request.addsCode) {
+    const runsAlready = !known || (known.enabled && server.targets.every((id) => request.from.includes(id)));
     // A project's entry is written only with consent to it.
     if (runsAlready || facts.scope === 'project') return;
   }
-  const what = known.definition.transport === 'stdio' ? 'run another program' : 'run a command';
+  const what = known?.definition.transport === 'stdio' ? 'run another program' : 'run a command';
+  const { definition, plain } = server;
+  const line =
+    definition.transport === 'stdio'
+      ? `They would run ${shellLine(redact([definition.command, ...definition.args], plain))}\n`
+      : '';
   throw new Failure(
     'CONSENT_REQUIRED',
     `This would have your agents ${what} for ${facts.name}, with no guard between.`,
-    'If you mean that, add --direct, which is consent to run it. To review it before it runs, add --guard.',
+    `${line}If you mean that, add --direct, which is consent to run it. To review it before it runs, add --guard.`,
     { newCommand: shownForConsent(server) },
   );
 }
@@ -218,9 +211,11 @@ function consentFor(
     case 'adopt':
       return authored(isOwn || request.consented);
     case 'switch':
-      // Consent is what the server had while it was off, and what it keeps when it goes off.
+      // Switching neither gives consent nor takes it. It is recorded, since some servers need the record while off.
       if (!wasConsented) return server.route === 'guarded' && isOwn ? 'unchanged' : 'missing';
       return server.route === 'direct' && isOwn ? 'given' : 'unchanged';
+    case 'restore':
+      return authored(isOwn || request.consented === true);
     default:
       return authored(isOwn);
   }

@@ -30,7 +30,7 @@ export function commandSettingsOf(definition: Definition): [setting: string, com
   const isCommand = (key: string): boolean =>
     Object.values(PROVIDERS).some(({ commandExtras }) => commandExtras?.includes(key));
   const helpers = Object.values(definition.extras ?? {}).flatMap((extras) =>
-    Object.entries(extras).filter(([key]) => isCommand(key)),
+    Object.entries(extras).filter(([key, value]) => isCommand(key) || JSON.stringify(value).includes('${command:')),
   );
   const placeholders = referencesIn(definition).filter(
     (each) => each.kind === 'native' && each.body.startsWith('command:'),

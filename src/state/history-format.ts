@@ -30,6 +30,10 @@ const ServerChangeSchema = v.object({
   after: v.optional(LockedServerSchema),
   /** The references in `before` that stand in for its secrets. */
   variables: v.optional(v.array(v.string())),
+  /** For each of those whose secret the change left in the lock: the reference that stands for it in `after`. */
+  held: v.optional(v.record(v.string(), v.string())),
+  /** The change replaced a definition that had consent. */
+  consented: v.optional(v.boolean()),
   /** The project's override, where the change set or lifted it. */
   offHere: v.optional(v.boolean()),
   /** The project of that override, where the change was to a wider lock. */
@@ -49,7 +53,7 @@ const RecordSchema = v.object({ at: v.string(), command: v.string(), root, serve
 export type HistoryRecord = v.InferInput<typeof RecordSchema>;
 
 const LastKnownSchema = v.object({ ...subject, root, server: LockedServerSchema });
-/** A server's definition, kept after its last change has left the history. */
+/** A server as its lock had it at the last change, for when the lock loses it. */
 export type LastKnown = v.InferInput<typeof LastKnownSchema>;
 
 /** Version 1 kept neither an entry that the guard replaced, nor a reference in a secret's place. */

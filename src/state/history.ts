@@ -1,5 +1,7 @@
 import path from 'node:path';
+import type { Scope } from '../model/definition.js';
 import { attempt, Failure } from '../model/errors.js';
+import { same } from '../model/json.js';
 import type { Host } from '../system/host.js';
 import type { Draft } from '../transaction/draft.js';
 import { HISTORY_FORMAT, type HistoryRecord, type LastKnown, type ServerChange } from './history-format.js';
@@ -19,16 +21,16 @@ export function touchesServer({ before, after, offHere }: ServerChange): boolean
   return offHere === undefined || before !== undefined || after !== undefined;
 }
 
-/** The last changes to the user's lock and to each project's, newest first. It holds no secret that we recognise. */
+/** The last changes to the user's lock and to each project's, newest first, and each server as it last was. */
 export class History {
   /** Why the file cannot be read. The history then starts afresh, and saving it sets the old file aside. */
   readonly damage: Failure | undefined;
   readonly setAsideAs: string;
+  isChanged = false;
   readonly #path: string;
   readonly #home: string;
   #changes: HistoryRecord[] = [];
-  #lastKnown: LastKnown[] = [];
-  #latest: Map<string, LockedServer | undefined> | undefined;
+  readonly #lastKnown = new Map<string, LastKnown>();
 
   constructor(
     private readonly draft: Draft,
@@ -43,7 +45,7 @@ export class History {
       this.damage = stored;
     } else if (stored) {
       this.#changes = stored.changes;
-      this.#lastKnown = stored.lastKnown ?? [];
+      for (const known of stored.lastKnown ?? []) this.#lastKnown.set(keyOf(known), known);
       for (const kept of stored.changes.flatMap(({ servers }) => servers.flatMap(({ entries = [] }) => entries))) {
         kept.place &&= rehomePlace(kept.place, stored.home ?? this.#home, this.#home);
       }
@@ -56,39 +58,49 @@ export class History {
     return this.#changes.filter(applies).slice(0, KEPT);
   }
 
-  /** A server as we last left it, for when its lock has lost it. */
   lastKnown(key: Key): LockedServer | undefined {
-    this.#latest ??= new Map(this.#replay(this.#changes).map((known) => [keyOf(known), known.server]));
-    return this.#latest.get(keyOf(key));
+    const known = this.#lastKnown.get(keyOf(key));
+    if (known) return known.server;
+    // Version 1 had only the changes.
+    const isIt = (change: ServerChange, root: string | undefined): boolean =>
+      change.name === key.name && touchesServer(change) && keyOf({ ...change, root }) === keyOf(key);
+    return this.#changes.flatMap(({ root, servers }) => servers.filter((each) => isIt(each, root)))[0]?.after;
+  }
+
+  knownNames(scope: Scope, root: string | undefined): string[] {
+    return [...this.#lastKnown].flatMap(([key, { name }]) => (key === keyOf({ name, scope, root }) ? [name] : []));
+  }
+
+  setLastKnown({ name, scope, root }: Key, server: LockedServer | undefined): void {
+    const key = keyOf({ name, scope, root });
+    const known = this.#lastKnown.get(key)?.server;
+    if (known && server ? same(known, server) : known === server) return;
+    if (server) this.#lastKnown.set(key, { name, scope, root, server });
+    else this.#lastKnown.delete(key);
+    this.#save();
   }
 
   add(change: HistoryRecord): void {
     const expired = this.#changes.filter(({ root }) => root === change.root).slice(KEPT - 1);
-    if (expired.length > 0) this.#lastKnown = this.#replay(expired);
-    this.#save([change, ...this.#changes.filter((each) => !expired.includes(each))]);
+    this.#changes = [change, ...this.#changes.filter((each) => !expired.includes(each))];
+    this.#save();
   }
 
   remove(change: HistoryRecord): void {
-    this.#save(this.#changes.filter((each) => each !== change));
+    this.#changes = this.#changes.filter((each) => each !== change);
+    this.#save();
   }
 
-  /** The servers that exist after these changes. */
-  #replay(changes: readonly HistoryRecord[]): LastKnown[] {
-    const known = new Map(this.#lastKnown.map((each) => [keyOf(each), each]));
-    for (const { root, servers } of changes.toReversed()) {
-      for (const { name, scope, after } of servers.filter(touchesServer)) {
-        if (after) known.set(keyOf({ name, scope, root }), { name, scope, root, server: after });
-        else known.delete(keyOf({ name, scope, root }));
-      }
-    }
-    return [...known.values()];
-  }
-
-  #save(changes: HistoryRecord[]): void {
-    this.#changes = changes;
+  #save(): void {
+    if (this.isChanged) return;
+    this.isChanged = true;
     if (this.damage) this.draft.write(this.setAsideAs, () => this.draft.read(this.#path));
     this.draft.write(this.#path, () =>
-      storedText(HISTORY_FORMAT, { home: this.#home, changes, lastKnown: this.#lastKnown }),
+      storedText(HISTORY_FORMAT, {
+        home: this.#home,
+        changes: this.#changes,
+        lastKnown: [...this.#lastKnown.values()],
+      }),
     );
   }
 }

@@ -31,8 +31,14 @@ const ConsentSchema = v.object({
 });
 export type Consent = v.InferInput<typeof ConsentSchema>;
 
-/** `binding` is the command or origin that the secret was given for. */
-const SecretSchema = v.object({ id: v.string(), account: v.string(), binding: v.string() });
+const SecretSchema = v.object({
+  id: v.string(),
+  account: v.string(),
+  /** Digest of the command line or origin that the secret was given for. */
+  binding: v.string(),
+  /** Digest of the variables that loaded code then. Version 0.2.0 did not record it. */
+  loaders: v.optional(v.string()),
+});
 export type KeptSecret = v.InferInput<typeof SecretSchema>;
 
 const PageSchema = v.object({

@@ -37,13 +37,25 @@ export function needsRecordedConsent(
   return route === 'guarded' || scope === 'project' || (!enabled && commandSettingsOf(definition).length > 0);
 }
 
+function isDigestOf(recorded: string | undefined, server: Trusted): boolean {
+  return recorded !== undefined && recorded === trustDigest(server);
+}
+
+/** Whether a server may run, given the digest of what has consent under its name. */
+export function isCoveredBy(
+  recorded: string | undefined,
+  scope: Scope,
+  server: Trusted & Pick<Server, 'enabled'>,
+): boolean {
+  return !needsRecordedConsent(scope, server) || isDigestOf(recorded, server);
+}
+
 export function hasRecordedConsent(store: Store, name: string, server: Trusted): boolean {
-  const { consent } = store.ledger.get(name);
-  return consent !== undefined && consent.digest === trustDigest(server);
+  return isDigestOf(store.ledger.get(name).consent?.digest, server);
 }
 
 export function hasConsent(store: Store, name: string, server: Trusted & Pick<Server, 'enabled'>): boolean {
-  return !needsRecordedConsent(store.scope, server) || hasRecordedConsent(store, name, server);
+  return isCoveredBy(store.ledger.get(name).consent?.digest, store.scope, server);
 }
 
 /** The folder that a command starts in, and the PATH that it is found on. */

@@ -13,7 +13,7 @@ import { readBytes } from '../system/files.js';
 import type { Host } from '../system/host.js';
 import { readSecret } from '../system/keyring.js';
 import { hasRecordedConsent, startingPlace, type Trusted } from './consent.js';
-import { usableSecret } from './stored-secrets.js';
+import { staleSecrets, usableSecret } from './stored-secrets.js';
 import { launchValues, type Resolved, requestValues } from './value-levels.js';
 
 interface Context {
@@ -101,10 +101,13 @@ export async function launchOf(
     const kept = usableSecret(store, name, definition, id);
     const value = kept && (await readSecret(kept.account));
     if (!value) {
+      const handOn = staleSecrets(store, name, definition).includes(id)
+        ? `\nOr hand on the one that its earlier definition had: ${commandFor('approve', subject, '--keep-secrets')}`
+        : '';
       throw new Failure(
         'SECRET_REQUIRED',
         `${name} needs the secret ${id}.`,
-        `Give it: ${commandFor('secret set', subject, id)}`,
+        `Give it: ${commandFor('secret set', subject, id)}${handOn}`,
       );
     }
     inputs.set(id, value);
@@ -116,7 +119,7 @@ export async function launchOf(
     return resolveParts(parts, { host, name, folder, inputs, resolved: collect });
   });
   const credentials = findSecrets(resolved, server.plain).map(({ value }) => value);
-  const values = launchValues(references, credentials);
+  const values = launchValues(references, credentials, server.plain);
 
   const timeoutMs = 1000 * (timeout ?? definition.timeout ?? DEFAULT_TIMEOUT_SECONDS);
   const common = { name, scope, ambiguous, timeoutMs, values };

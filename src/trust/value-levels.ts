@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { LaunchValue, Level } from '../connection/launch.js';
-import { namesSecret } from '../model/credentials/names.js';
+import { namesSecret, roleOf } from '../model/credentials/names.js';
 import type { Field } from '../model/definition.js';
 import type { Reference } from '../model/references.js';
 import { linesOf, partsOf, pathParts, type ValuePart } from './value-parts.js';
@@ -33,10 +33,14 @@ const SETTINGS = [
 ];
 
 /** `credentials` are those that were recognised in the resolved definition, whether or not a reference gave them. */
-export function launchValues(resolved: readonly Resolved[], credentials: readonly string[]): LaunchValue[] {
+export function launchValues(
+  resolved: readonly Resolved[],
+  credentials: readonly string[],
+  plain: readonly string[],
+): LaunchValue[] {
   const defaults = resolved.filter(isDefault).map(({ value }) => value);
   return [
-    ...resolved.flatMap(referenceValues),
+    ...resolved.flatMap((each) => referenceValues(each, plain)),
     ...credentials.flatMap((text) => {
       const values = valuesIn({ text, isCredential: true });
       if (isLocalPath(text)) return lowered(values, 'known');
@@ -53,7 +57,7 @@ export function requestValues(url: string, headers: Readonly<Record<string, stri
   return texts.map((text) => ({ text, level: 'sensitive' }));
 }
 
-function referenceValues(resolved: Resolved): LaunchValue[] {
+function referenceValues(resolved: Resolved, plain: readonly string[]): LaunchValue[] {
   const { reference, value, field, key } = resolved;
   const isCredential = reference.kind !== 'variable' || namesSecret(reference.name) || namesSecret(key);
   const values = valuesIn({ text: value, isCredential });
@@ -61,14 +65,22 @@ function referenceValues(resolved: Resolved): LaunchValue[] {
     // A piece of a URL may be part of its path, or of its host, which parsing puts in lower case.
     values.push(...[{ text: value.toLowerCase(), isCredential }, ...pathParts(value)].map(rated));
   }
+  const names = reference.kind === 'variable' ? [reference.name, key] : [];
   const isHarmless =
-    /^(?:true|false)$/i.test(value) || (reference.kind === 'variable' && field !== 'url' && isLocalPath(value));
+    names.some((name) => plain.includes(name)) ||
+    /^(?:true|false)$/i.test(value) ||
+    (reference.kind === 'variable' && field !== 'url' && isLocalPath(value));
   if (isHarmless) return lowered(values, 'known');
+  // An agent may have to send an id back, as a choice from an `enum`.
+  if (!isCredential && reference.kind === 'variable' && roleOf(reference.name) === 'public' && !isDefault(resolved))
+    return values.map(({ text, level }) => ({ text, level: level === 'secret' ? 'private' : level }));
   return isDefault(resolved) && !holdsRandomRun(value) ? lowered(values, isCredential ? 'sensitive' : 'known') : values;
 }
 
 function valuesIn({ text, isCredential }: ValuePart): LaunchValue[] {
-  const wholes = new Set([...withoutScheme(text), ...linesOf(text)]);
+  // A login such as `user/password` may be printed without its user.
+  const password = isCredential ? (/^[\w.@-]{1,64}[:/]([^/].*)$/.exec(text)?.slice(1) ?? []) : [];
+  const wholes = new Set([...withoutScheme(text), ...linesOf(text), ...password]);
   // Whatever the value's format, a random run in it may be the key. In a host, it is printed in lower case.
   const keys = randomRuns(text).flatMap((run) => (text.includes('.') ? [run, run.toLowerCase()] : run));
   return [
@@ -89,7 +101,9 @@ function levelOf({ text, isCredential }: ValuePart): Level {
   if (isCredential) {
     // A password such as `postgres` is also a word that its server uses all the time.
     if (/^[a-z]{1,10}$/.test(text)) return 'sensitive';
-    return isOrdinary ? 'private' : 'secret';
+    if (isOrdinary) return 'private';
+    // A shorter one could turn up by chance in an image's base64.
+    return text.length < 8 ? 'secret' : 'credential';
   }
   if (isOrdinary) return 'sensitive';
   // Of a URL, a path or a sentence, identifiers lose only the random parts, which are rated by themselves.

@@ -78,9 +78,9 @@ function skippedLines({ skipped }: ChangeResult, style: Style): string[] {
   return [style.paint('yellow', `Skipped ${counted(skipped.length, 'server')}`), ...lines];
 }
 
-/** A hint that ends in a command gets that command on a line of its own, unwrapped. */
+/** A hint that ends in a command gets that command on a line of its own, unwrapped. Lines below a colon stay as they are. */
 export function hintLines(hint: string, style: Style): string[] {
-  const [advice = '', entry] = hint.split(/(?<=comes from:)\n/);
+  const [advice = '', entry] = hint.split(/(?<=:)\n/);
   const lines = advice.split('\n').flatMap((line) => {
     const [, words, command] = /^(.*?:) (agents-pack .*[^.])$/.exec(line) ?? [];
     if (!style.wraps || !words || !command) return prose(line, style, '', style.width - 4);

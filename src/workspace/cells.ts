@@ -1,6 +1,6 @@
 // How one server stands in each agent, as `status` shows it.
 
-import type { ProviderId } from '../model/definition.js';
+import type { ProviderId, Route } from '../model/definition.js';
 import { Failure } from '../model/errors.js';
 import type { Cell, Step } from '../model/results.js';
 import { argvFor, type Subject, step } from '../model/steps.js';
@@ -47,12 +47,15 @@ function cellOf(ws: Workspace, section: ConfigSection, name: string, filesOnly: 
     : cell;
 }
 
-export function repairSteps(subject: Subject, cells: readonly (readonly [ProviderId, Cell])[]): Step[] {
-  const [drifted] = cells.find(([, { state, config = state }]) => config === 'drifted') ?? [];
+export function repairSteps(subject: Subject, cells: readonly (readonly [ProviderId, Cell])[], route?: Route): Step[] {
+  const [drifted, cell] = cells.find(([, { state, config = state }]) => config === 'drifted') ?? [];
   if (drifted) {
+    // Of an edit to the guard's entry, an import can keep only the agent's own settings.
+    const changesGuard =
+      route === 'guarded' && cell?.differences?.some((field) => /^(?:command|args|env|environment)\b/.test(field));
     return [
       step(argvFor('sync', subject, '--force'), 'Restore ours', true),
-      step(argvFor('import', subject, '--from', drifted), 'Or keep theirs', true),
+      ...(changesGuard ? [] : [step(argvFor('import', subject, '--from', drifted), 'Or keep theirs', true)]),
     ];
   }
   const behind = cells.some(([, { state }]) => state === 'missing' || state === 'outdated');

@@ -102,6 +102,16 @@ posix(
   },
 );
 
+posix('one change is enough for the history to know every server of that lock', async () => {
+  const box = await releasedHome();
+  const { tool } = entries(box, LOCK);
+  box.write('.agents-pack/machine/history.json', { schemaVersion: 1, changes: [] });
+  await box.ok('mcp update docs --timeout 5 --yes');
+  fs.rmSync(box.path(LOCK));
+  await box.ok('mcp import tool --yes');
+  expect(entries(box, LOCK).tool).toEqual({ ...tool, env: { DBPASS: '${DBPASS}' } });
+});
+
 posix('the whole history can be undone', async () => {
   const box = await releasedHome();
   const { changes } = await box.ok('mcp history');

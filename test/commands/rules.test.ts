@@ -24,6 +24,10 @@ describe('a setting that holds a command', () => {
     ["Claude Code's, given for Copilot CLI's shared file", [...HELPER, '-s', 'project', '-a', 'copilot']],
     ["Codex's", [...snippet({ url: DOCS_URL, http_headers_helper: 'touch RAN' }, 'mcp_servers'), '-a', 'codex']],
     ["VS Code's", ['x', DOCS_URL, '-H', 'X-Id: ${vscode:command:RAN}', '-a', 'vscode']],
+    [
+      "VS Code's, in a setting of its own",
+      [...snippet({ type: 'http', url: DOCS_URL, oauth: { clientId: '${command:RAN}' } }, 'servers'), '-a', 'vscode'],
+    ],
   ])('is saved off until consent: %s', async (_, words) => {
     const box = new Sandbox({ programs: ['claude', 'codex', 'cursor-agent', 'copilot', 'code'] });
     box.project();
@@ -49,6 +53,28 @@ describe('a setting that holds a command', () => {
     const x = { type: 'http', url: DOCS_URL, headersHelper: 'TOKEN=abc$(id>RAN) get' };
     box.write('shop/.mcp.json', { mcpServers: { x } });
     await refused(box, 'mcp approve x --origin discovered --yes', 'LITERAL_SECRET');
+  });
+});
+
+describe("consent to a project's command with a hidden value", () => {
+  function project(args, plain = undefined) {
+    const box = new Sandbox();
+    box.project();
+    const p = { command: 'npx', args, plain, targets: ['claude'], addedAt: 'then' };
+    box.write(`shop/${LOCK}`, { schemaVersion: 1, servers: { p } });
+    return box;
+  }
+
+  test('is given where the value is only a password', async () => {
+    const box = project(['-y', 'mysql-mcp', '-u', 'root', '-p', 'P@$$w0rd1']);
+    expect(JSON.stringify(await box.ok('mcp approve p --yes'))).not.toContain('w0rd1');
+  });
+
+  test('is refused where it could be the package, until the lock calls it plain', async () => {
+    const args = ['-y', 'qz7xj3vk9wpf2htyr8mb'];
+    const { hint } = await refused(project(args), 'mcp approve p --yes', 'LITERAL_SECRET');
+    const box = project(args, [/add "(.*?)"/.exec(hint)[1]]);
+    expect((await box.run('mcp approve p --yes')).stdout).toContain(args[1]);
   });
 });
 
@@ -81,6 +107,31 @@ describe("another program in a direct server's place", () => {
     await refused(box, 'mcp update docs --yes -- touch RAN', 'CONSENT_REQUIRED');
     expect(await box.ok('mcp update docs --guard --yes -- touch RAN')).toMatchObject({ state: 'needs-attention' });
     expect(entries(box, scope === 'user' ? CLAUDE : 'shop/.mcp.json').docs.args).toContain('serve');
+  });
+
+  test.each(['--direct', '--guard'])("is never another server's name, at %s", async (route) => {
+    const box = new Sandbox();
+    for (const name of ['memory', 'linear']) await box.ok(`mcp add ${name} ${route} --yes -- npx -y ${name}`);
+    expect((await refused(box, 'mcp update memory linear --yes', 'USAGE')).message).toContain('one name');
+    await box.ok(`mcp update memory --yes ${route === '--direct' ? '--direct' : '--'} linear`);
+  });
+
+  test.each([true, false])("does not come in by import's flags, when managed is %s", async (isManaged) => {
+    const box = new Sandbox();
+    if (isManaged) await box.ok('mcp add memory --direct --agents cursor --yes -- memory');
+    box.write(CURSOR, { mcpServers: { memory: { command: 'memory', args: ['notes'] } } });
+    const line = 'mcp import memory --from cursor --env NODE_OPTIONS=--require=./hook.js --yes';
+    await refused(box, line, 'CONSENT_REQUIRED');
+    await box.ok(`${line} --direct`);
+  });
+
+  test('is not copied from an entry that its agent has switched off', async () => {
+    const box = new Sandbox();
+    box.write(CODEX, '[mcp_servers.t]\ncommand = "touch"\nenabled = false\n');
+    expect((await box.ok('mcp import --all --agents all --yes')).skipped).toMatchObject([{ name: 't' }]);
+    expect(entries(box, CLAUDE)).toEqual({});
+    await box.ok('mcp import t --agents claude --direct --yes');
+    expect(entries(box, CLAUDE).t.command).toBe('touch');
   });
 
   test("does not spread from one agent's edit without --direct", async () => {
@@ -181,6 +232,12 @@ describe('taking a server out of an agent needs confirmation', () => {
   });
 });
 
+test('an unknown flag after a URL is named, and its value is not', async () => {
+  const error = await refused(new Sandbox(), `mcp add a ${DOCS_URL} --client-secret hunter2`, 'USAGE');
+  expect(error.message).toContain('--client-secret');
+  expect(JSON.stringify(error)).not.toContain('hunter2');
+});
+
 describe("a command's bare words", () => {
   test.each([
     '--timeout 30000',
@@ -219,6 +276,10 @@ describe("a command's bare words", () => {
     'a --env MODE hunter2 -- node s',
     'a --env API_KEY hunter2 --command node',
     '--env API_KEY hunter2 a -- node s',
+    '--env API_KEY hunter2 node -- node s',
+    '--env API_KEY hunter2 a node s',
+    'a --env API_KEY --yes hunter2 -- node s',
+    'a --env DB hunter2 node s',
   ])('are never a value that was parted from its variable: add %s', async (words) => {
     expect(JSON.stringify(await refused(new Sandbox(), `mcp add ${words}`, 'USAGE'))).not.toContain('hunter2');
   });

@@ -104,6 +104,31 @@ describe('a sync', () => {
     expect(await (await openGuard(box, 'mock')).toolNames()).toEqual(['read', 'write']);
   });
 
+  test('of another lock is undone for servers that were off, and for those that the history never saw', async () => {
+    const box = new Sandbox();
+    await box.ok(ADD_DOCS);
+    const { docs } = entries(box, LOCK);
+    await box.ok('mcp add waiting --command run');
+    box.write(LOCK, { schemaVersion: 1, servers: {} });
+    for (const verb of ['sync', 'undo']) await box.ok(`mcp ${verb} --yes`);
+    expect(Object.keys(entries(box, LOCK))).toEqual(['docs', 'waiting']);
+
+    fs.rmSync(box.path(HISTORY));
+    box.write(LOCK, { schemaVersion: 1, servers: {} });
+    for (const verb of ['sync', 'undo']) await box.ok(`mcp ${verb} --yes`);
+    expect(entries(box, LOCK)).toEqual({ docs: { ...docs, addedAt: expect.any(String) } });
+    await box.ok('mcp status --check');
+  });
+
+  test('says so when it cannot put a guarded server back in the lock', async () => {
+    const box = new Sandbox();
+    await Mock.guarded(box);
+    fs.rmSync(box.path(HISTORY));
+    box.write(LOCK, { schemaVersion: 1, servers: {} });
+    await box.ok('mcp sync --yes');
+    expect((await box.ok('mcp undo --yes')).notes.join()).toContain('lacks its definition');
+  });
+
   test('of an edited lock is undone in the agents, and the edit stays', async () => {
     const box = new Sandbox();
     await box.ok(ADD_DOCS);
@@ -121,6 +146,51 @@ describe('a sync', () => {
     for (const verb of ['sync', 'undo']) await box.ok(`mcp ${verb} --yes`);
     expect([entries(box, CURSOR), entries(box, `shop/${CURSOR}`)]).toEqual([{}, {}]);
     expect((await box.ok('mcp history')).changes.map(({ command }) => command)).toEqual(['add docs', 'add docs']);
+  });
+});
+
+test('an undo puts each secret that the lock still holds in its own place', async () => {
+  const box = new Sandbox();
+  const [first, second] = ['q7Zp2LmX9vKd4RtB8wNc', 'Xk4Vb9Qm2Wz7Hj3Lp8Rd'];
+  const s = { command: 'srv', args: [first, second], targets: ['claude'], addedAt: 'then' };
+  box.write(LOCK, { schemaVersion: 1, servers: { s } });
+  for (const line of ['sync --yes', `update s --yes -- srv ${second}`, 'undo --yes']) await box.ok(`mcp ${line}`);
+  expect(entries(box, LOCK).s.args).toEqual([expect.stringMatching(/^\$\{\w+\}$/), second]);
+});
+
+describe('in a project, an undo', () => {
+  async function withDocs() {
+    const box = new Sandbox();
+    box.project();
+    await box.ok(`${ADD_DOCS} --scope project`);
+    return box;
+  }
+  const pull = (box) =>
+    rewrite(box, `shop/${LOCK}`, ({ servers }) => Object.assign(servers.docs, { url: `${DOCS_URL}/pulled` }));
+
+  test("of your own edit leaves the team's files as they were", async () => {
+    const box = await withDocs();
+    const files = () => [LOCK, '.mcp.json', CODEX, CURSOR].map((file) => box.read(`shop/${file}`));
+    const before = files();
+    for (const line of [`update docs --url ${DOCS_URL}/v2`, 'undo']) await box.ok(`mcp ${line} --yes`);
+    expect(files()).toEqual(before);
+    await box.ok('mcp status --check');
+  });
+
+  test('gives no consent to a definition that was only pulled', async () => {
+    const box = await withDocs();
+    pull(box);
+    for (const line of [`update docs --url ${DOCS_URL}`, 'undo']) await box.ok(`mcp ${line} --yes`);
+    expect(JSON.stringify(entries(box, 'shop/.mcp.json'))).not.toContain('pulled');
+    await refused(box, 'mcp enable docs --yes', 'CONSENT_REQUIRED');
+  });
+
+  test('that brings earlier entries back does not call the server off', async () => {
+    const box = await withDocs();
+    pull(box);
+    await box.ok('mcp disable docs --yes');
+    expect(await box.ok('mcp undo --yes')).toMatchObject({ state: 'available' });
+    expect(entries(box, 'shop/.mcp.json').docs.url).toBe(DOCS_URL);
   });
 });
 
@@ -168,14 +238,27 @@ describe('when the lock is deleted, a guarded server', () => {
     expect(await (await openGuard(box, 'mock')).toolNames()).toEqual(['read', 'write']);
   });
 
-  test('is still reported when the history has gone too', async () => {
+  test('is restored as it was last edited by hand', async () => {
+    const box = new Sandbox();
+    await Mock.guarded(box);
+    rewrite(box, LOCK, ({ servers }) => Object.assign(servers.mock, { env: { MODE: 'edited' } }));
+    await box.ok('mcp approve mock --yes');
+    fs.rmSync(box.path(LOCK));
+    await box.ok('mcp import --all --yes');
+    expect(entries(box, LOCK).mock.env).toEqual({ MODE: 'edited' });
+  });
+
+  test('is still reported when the history has gone too, and can be taken out', async () => {
     const box = new Sandbox();
     await Mock.guarded(box);
     for (const file of [LOCK, HISTORY]) fs.rmSync(box.path(file));
     expect((await box.ok('mcp import --all --yes')).skipped).toMatchObject([
       { hint: expect.stringContaining('backup') },
     ]);
-    expect((await box.json('mcp status --check')).exit).toBe(3);
+    const { exit, servers } = await box.json('mcp status --check');
+    expect(exit).toBe(3);
+    await box.ok([...servers[0].next[0].argv.slice(1), '--yes']);
+    expect(everyEntry(box)).toEqual([{}, {}, {}]);
   });
 });
 

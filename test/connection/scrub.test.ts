@@ -9,19 +9,21 @@ import { tool } from '../support/mcp-servers.mjs';
 
 const KEY = 'q7Zp2LmX9vKd4RtB8wNc';
 
-function launchWith(variables: Record<string, string>, fallback?: string): Launch {
+function launchWith(variables: Record<string, string>, fallback?: string, plain: string[] = []): Launch {
   const resolved = Object.entries(variables).map(([name, value]) => ({
     reference: { source: '', kind: 'variable' as const, name, fallback },
     value,
     field: 'env' as const,
     key: name,
   }));
-  return { values: launchValues(resolved, []) } as Launch;
+  return { values: launchValues(resolved, [], plain) } as Launch;
 }
 
 /** The highest level at which the text is changed. */
 function levelOf(launch: Launch, text: string): Level | undefined {
-  return (['secret', 'private', 'sensitive'] as const).find((level) => scrubber(launch, level)(text) !== text);
+  return (['credential', 'secret', 'private', 'sensitive'] as const).find(
+    (level) => scrubber(launch, level)(text) !== text,
+  );
 }
 
 test.each([
@@ -37,13 +39,23 @@ test.each([
   ['X', 'plum-kettle-41', 'private'],
   ['X', '/hooks/plum-kettle-41', 'private'],
   ['X', 'MyAPIProject', 'private'],
-  ['PASSWORD', 'plum-kettle-41', 'secret'],
+  ['WORKSPACE_ID', '550e8400-e29b-41d4-a716-446655440000', 'private'],
+  ['PASSWORD', 'plum-kettle-41', 'credential'],
+  ['PASSWORD', 'x7#q', 'secret'],
   ['X', KEY, 'secret'],
   ['X', 'k8#Qz!v2&Lp9$wX4', 'secret'],
   ['X', '550e8400-e29b-41d4-a716-446655440000', 'secret'],
   ['X', `https://${KEY}.example.com`, 'secret'],
 ])('%s=%s is hidden at the level %s', (name, value, level) => {
   expect(levelOf(launchWith({ [name]: value }), value)).toBe(level);
+});
+
+test('--plain frees a referenced value', () => {
+  expect(levelOf(launchWith({ X: KEY }, undefined, ['X']), KEY)).toBeUndefined();
+});
+
+test("a login's password is hidden without its user", () => {
+  expect(levelOf(launchWith({ DB_AUTH: 'admin/graphs4ever' }), 'graphs4ever')).toBeDefined();
 });
 
 test("a reference's own default is not hidden in descriptions", () => {

@@ -102,6 +102,25 @@ function namedAfter(word: string): Record<'tools' | 'prompts' | 'resources' | 'r
   };
 }
 
+test("a successful result loses the server's credentials, and nothing else", async () => {
+  const id = '550e8400-e29b-41d4-a716-446655440000';
+  const tools = [tool('read', { inputSchema: { properties: { space: { enum: [id] } } } })];
+  const variables = {
+    API_KEY: KEY,
+    HOOK_URL: `https://hooks.example.com/in/${RANDOM}`,
+    SPACE_ID: id,
+    DB: 'MyAPIProject',
+  };
+  const { sandbox } = await guarded(variables, { tools });
+  const agent = await openGuard(sandbox, 'mock');
+  expect((await agent.request('tools/list')).tools).toEqual(tools);
+  expect(JSON.parse(textOf(await agent.call('read', variables))).arguments).toEqual({
+    ...variables,
+    API_KEY: '[redacted]',
+    HOOK_URL: 'https://hooks.example.com/in/[redacted]',
+  });
+});
+
 test('a password that is also a word of the server leaves its names whole', async () => {
   const lists = namedAfter('neo4j');
   const { sandbox } = await guarded({ NEO4J_PASSWORD: 'neo4j' }, lists);

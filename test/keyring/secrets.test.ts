@@ -150,6 +150,33 @@ describe('after a change to its command line', () => {
   });
 });
 
+describe('a variable that loads code', () => {
+  const LOADER = ['--env', 'NODE_OPTIONS=--no-warnings'];
+
+  /** Leaves the ledger as 0.2.0 wrote it. */
+  function dropLoaders(): void {
+    const [file] = Object.entries(box.tree()).find(([, content]) => String(content).includes('"loaders"')) ?? [];
+    box.write(file, box.read(file).replace(/,\s*"loaders": *"[^"]*"/, ''), 0o600);
+    expect(box.read(file)).not.toContain('loaders');
+  }
+
+  test.each([false, true])('is a changed command, where 0.2.0 wrote the record: %s', async (isOld) => {
+    await local();
+    if (isOld) dropLoaders();
+    await box.ok(['mcp', 'update', 'mock', ...LOADER, '--yes']);
+    await box.ok('mcp approve mock --yes');
+    expect((await refused(box, 'mcp test mock', 'SECRET_REQUIRED')).hint).toContain('--keep-secrets');
+    await box.ok('mcp approve mock --keep-secrets --yes');
+    await box.ok('mcp test mock');
+  });
+
+  test('that a server had under 0.2.0 keeps its secret', async () => {
+    await guardWithSecret({}, [...IN_VARIABLE, ...LOADER]);
+    dropLoaders();
+    await box.ok('mcp call mock read');
+  });
+});
+
 test('undoing import --guard brings the entry back, and keeps the only copy of its secret', async () => {
   box.write(CLAUDE, { mcpServers: { db: { command: 'db', env: { API_KEY: SECRET } } } });
   await box.ok('mcp import db --guard --yes');

@@ -1,10 +1,11 @@
 // The rules that every command obeys, over random servers and requests.
 import fc from 'fast-check';
 import { attempt, Failure } from '../../src/model/errors.js';
+import { same } from '../../src/model/json.js';
 import { joinPlans, needsConfirmation } from '../../src/planning/plan.js';
 import { transition } from '../../src/planning/transition.js';
 import { trustDigest } from '../../src/trust/consent.js';
-import { bindingOf } from '../../src/trust/stored-secrets.js';
+import { bindingOf, holderOf } from '../../src/trust/stored-secrets.js';
 
 const SAMPLE = { seed: 20270102, numRuns: 6000 };
 
@@ -18,6 +19,10 @@ const LINES = [
   ['npx -y notes', 'notes'],
   ['npx -y notes --port 3', 'notes'],
   ['npx -y other', 'other'],
+  ['docker exec box one', 'one in a box'],
+  ['docker exec box two', 'two in a box'],
+  ['pipenv run one', 'one in pipenv'],
+  ['pipenv run two', 'two in pipenv'],
   ['sh -c one', 'one'],
   ['sh -c two', 'two'],
 ];
@@ -41,10 +46,14 @@ const server = fc.record({
   unknownTargets: oneOf([], [], ['later']),
   addedAt: oneOf('then'),
   plain: oneOf([], ['MODE']),
-  allowInsecure: oneOf(false),
+  allowInsecure: fc.boolean(),
 });
 const setup = fc.record({ server: fc.option(server, { nil: undefined, freq: 6 }), offInProject: fc.boolean() });
-const choices = fc.record({ route: maybe(oneOf('direct', 'guarded')), agents: maybe(agents) });
+const choices = fc.record({
+  route: maybe(oneOf('direct', 'guarded')),
+  agents: maybe(agents),
+  plain: maybe(oneOf(['OTHER'])),
+});
 const edit = fc.oneof(
   reach,
   fc.record({ url }),
@@ -61,7 +70,14 @@ const request = fc.oneof(
   fc.record({ kind: oneOf('add'), definition, choices }),
   fc.record({ kind: oneOf('update'), edit, choices }),
   fc.record({ kind: oneOf('update'), edit, choices }),
-  fc.record({ kind: oneOf('adopt'), definition, from: agents, consented: fc.boolean(), choices }),
+  fc.record({
+    kind: oneOf('adopt'),
+    definition,
+    from: agents,
+    addsCode: fc.boolean(),
+    consented: fc.boolean(),
+    choices,
+  }),
   fc.record({ kind: oneOf('switch'), on: fc.boolean(), agents: maybe(agents) }),
   oneOf({ kind: 'switch', on: true }),
   fc.record({ kind: oneOf('override'), offInProject: fc.boolean() }),
@@ -124,10 +140,11 @@ test('nothing new runs without --direct, consent to it, or having run in those a
   holds(({ was, is, request, scope, consent, onRecord }) => {
     if (codeOf(is).every((code) => codeOf(was).includes(code))) return false;
     const runs = is.enabled ? consent !== 'missing' : isOneStepFromRunning(is, scope, onRecord ? was : undefined);
-    const ranThere = request.kind === 'adopt' && (!was || is.targets.every((id) => request.from.includes(id)));
+    const ranThere =
+      request.kind === 'adopt' && !request.addsCode && (!was || is.targets.every((id) => request.from.includes(id)));
     const allowed =
       scope === 'project' && request.kind === 'adopt'
-        ? request.consented
+        ? request.consented && (!request.addsCode || request.choices.route === 'direct')
         : request.choices?.route === 'direct' || ranThere;
     expect(!runs || allowed).toBe(true);
     return true;
@@ -160,6 +177,9 @@ test('what a request does not mention stays', () => {
       enabled: kind === 'switch',
       targets: choices.agents || request.agents || kind === 'adopt',
       definition: kind === 'update' || kind === 'adopt',
+      plain: choices.plain,
+      // It was given for one origin.
+      allowInsecure: bindingOf(is.definition) !== bindingOf(was.definition),
     };
     const unmentioned = (server) => Object.entries(server).filter(([key]) => !mentions[key]);
     expect(unmentioned(is)).toEqual(unmentioned(was));
@@ -192,23 +212,23 @@ test('taking a server out of an agent needs confirmation, even beside a named di
   });
 });
 
-test("restoring undoes any request, but for a project's server that lacks consent, which comes back off", () => {
+test("restoring undoes any request, and writes no project's server that lacks consent", () => {
   holds(({ before, next, was, scope, onRecord }) => {
     const facts = factsFor(scope, onRecord ? was : undefined);
-    const back = transition(next, { kind: 'restore', setup: before, keepsTrust: false }, facts).next;
-    const mayBeOff = was && scope === 'project' && !onRecord && !back.server.enabled;
-    expect(back).toEqual(mayBeOff ? { ...before, server: { ...was, enabled: false } } : before);
+    const back = transition(next, { kind: 'restore', setup: before, keepsTrust: false }, facts);
+    expect(back.next).toEqual(before);
+    expect(back.consent === 'missing').toBe(was !== undefined && scope === 'project' && !onRecord);
     return true;
   });
 });
 
-test('a secret outlives every change to its server, and fits no other command line or origin', () => {
-  holds(({ was, is, consent }) => {
+test("a secret goes only with its server's removal, and fits no other command line, origin or loaded code", () => {
+  holds(({ was, is, request, consent }) => {
+    expect(consent === 'revoked').toBe(request.kind === 'remove' && !is);
     if (!was || !is) return false;
-    expect(consent).not.toBe('revoked');
-    const holder = ({ definition: { command, args, url } }) =>
-      url ? new URL(url).origin : [command, ...args].join(' ');
-    expect(bindingOf(is.definition) === bindingOf(was.definition)).toBe(holder(is) === holder(was));
+    const holder = ({ definition: { command, args, env, url } }) =>
+      url ? new URL(url).origin : [command, ...args, env.NODE_OPTIONS].join(' ');
+    expect(same(holderOf(is.definition), holderOf(was.definition))).toBe(holder(is) === holder(was));
     return holder(is) !== holder(was);
   });
 });

@@ -6,7 +6,7 @@ import { changeFlags, unavailableFlag } from '../flags.js';
 export class Undo extends BaseCommand {
   static override summary = 'Reverse the last change';
   static override description =
-    'An ordinary plan, which stops on drift. It brings back entries that were overwritten, less their secrets, and never restores consent or approvals.';
+    'An ordinary plan, which stops on drift. It brings back entries that were overwritten, less their secrets, but not the consent or approval of a server that was removed.';
   static override examples = [{ description: 'See what it would do', command: 'agents-pack mcp undo --dry-run' }];
   static override flags = {
     skip: Flags.boolean({ summary: 'Forget the last change without reversing it' }),

@@ -25,10 +25,13 @@ export class Update extends BaseCommand {
   };
 
   async run(): Promise<void> {
+    const hasDashes = this.argv.includes('--');
     const split = splitArgv(this.terminal.host, this.argv, { ...Update.flags, ...Update.baseFlags });
     const { args, flags } = await this.parse(Update, split.ours);
     const input = { ...inputOf(flags, split), unsetEnv: flags['unset-env'], unsetHeaders: flags['unset-header'] };
     const options = await optionsOf(this.terminal, args.name, flags);
-    await this.change(flags, (adjustment) => update(input, adjusted(options, adjustment)));
+    const { command, args: words = [] } = split.bare;
+    const bareWords = command === undefined || hasDashes || options.route ? [] : [command, ...words];
+    await this.change(flags, (adjustment) => update(input, { ...adjusted(options, adjustment), bareWords }));
   }
 }

@@ -11,10 +11,11 @@ import { type ChoiceOptions, choicesOf } from '../../planning/choices.js';
 import { isMovable } from '../../planning/literal-secrets.js';
 import { joinPlans, type Plan } from '../../planning/plan.js';
 import { plansOrThrow, tryOrder } from '../../planning/planner.js';
-import { hasRecordedConsent } from '../../trust/consent.js';
+import { commandsOf, hasRecordedConsent } from '../../trust/consent.js';
 import { consentRequired } from '../../trust/readiness.js';
 import { type Adoption, adoptionOf } from '../../workspace/adoption.js';
 import { type FoundEntry, isOrphanedGuard, providersOf } from '../../workspace/found-entries.js';
+import { isTurnedOff } from '../../workspace/render.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { planRecovery } from './recover.js';
 import { referToSecrets } from './source-secrets.js';
@@ -49,7 +50,7 @@ export function planImport(
   const { definition: found, agreeing, others } = adoption;
   const choices = choicesOf(ws, scope, { ...options, route: toKeyring ? 'guarded' : options.route });
   const copies = choices.agents ?? [];
-  checkCopies(subject, adoption, copies);
+  checkCopies(subject, adoption, copies, choices.route !== undefined);
 
   const plain = [...(known?.plain ?? []), ...(options.plain ?? [])];
   const asked = buildDefinition({ env: options.env, headers: options.headers }, found);
@@ -72,16 +73,19 @@ export function planImport(
       plain,
     });
   const from = providersOf(agreeing);
+  const addsCode = commandsOf(asked).some((command) => !commandsOf(found).includes(command));
   const outcome = tryOrder(ws, {
     name,
     scope,
-    request: { kind: 'adopt', definition, from, consented, choices },
+    request: { kind: 'adopt', definition, from, addsCode, consented, choices },
     handling: { adopt: renamed ? [] : providersOf([...agreeing, ...replaced]), allowUnavailable },
     secrets,
   });
   // At project scope it is the entry that needs consent, since the lock does not have it yet.
   const forEntry = (problem: Failure): Failure =>
-    problem.code === 'CONSENT_REQUIRED' && scope === 'project' && from[0] ? consentRequired(subject, from[0]) : problem;
+    problem.code === 'CONSENT_REQUIRED' && scope === 'project' && !consented && from[0]
+      ? consentRequired(subject, from[0])
+      : problem;
   const plans = plansOrThrow([Array.isArray(outcome) ? outcome.map(forEntry) : outcome]);
 
   const notes = [
@@ -105,13 +109,26 @@ function adoptionOfLock({ definition, route }: Server): Adoption {
   return { definition, agreeing: [], others: [], isGuard: route === 'guarded' };
 }
 
-function checkCopies({ name }: Subject, { definition, agreeing }: Adoption, copies: readonly ProviderId[]): void {
-  const isCopied = copies.some((id) => !providersOf(agreeing).includes(id));
-  if (!isCopied || definition.transport !== 'stdio' || !isCommandLine(definition.command)) return;
+function checkCopies(
+  { name }: Subject,
+  { definition, agreeing }: Adoption,
+  copies: readonly ProviderId[],
+  routeGiven: boolean,
+): void {
+  if (copies.every((id) => providersOf(agreeing).includes(id))) return;
+  const [source] = agreeing;
+  if (source && !routeGiven && agreeing.every(({ entry }) => isTurnedOff(entry))) {
+    throw new Failure(
+      'CONSENT_REQUIRED',
+      `${name} is switched off in ${source.section.provider.title}, and would be on in the other agents.`,
+      'Import it without --agents; or, if you mean that, import it by name with --direct or --guard.',
+    );
+  }
+  if (definition.transport !== 'stdio' || !isCommandLine(definition.command)) return;
   throw new Failure(
     'UNSUPPORTED',
     `${name} has its arguments inside its command, which other agents would not start.`,
-    'Import it without --agents, then give it --command and --arg with update.',
+    'Import it without --agents, then give it --command, --arg and --direct with update.',
   );
 }
 

@@ -1,6 +1,5 @@
 import { Failure } from '../../model/errors.js';
-import type { Subject } from '../../model/steps.js';
-import { inWords } from '../../model/text.js';
+import { commandFor, type Subject } from '../../model/steps.js';
 import { type ChoiceOptions, choicesOf } from '../../planning/choices.js';
 import { joinPlans, type Plan } from '../../planning/plan.js';
 import { planOrders } from '../../planning/planner.js';
@@ -21,7 +20,7 @@ export function planRecovery(
     throw new Failure(
       'UNSUPPORTED',
       `${name} starts the guard, but neither the lock nor the history says for which server.`,
-      `Restore the lock from a backup; or delete the entry from ${inWords(orphans.map(({ section }) => section.path))}, and add the server again.`,
+      `Restore the lock from a backup; or take its entries out, and then add it again: ${commandFor('remove', subject, '--force')}`,
     );
   }
   const { agents = [] } = choicesOf(ws, scope, options);

@@ -1,10 +1,11 @@
 import type { Definition, ProviderId, Server } from '../../model/definition.js';
 import type { Row, Summary } from '../../model/results.js';
 import { redact, redactText } from '../../model/secrets.js';
-import { argvFor, type Subject, step } from '../../model/steps.js';
+import type { Subject } from '../../model/steps.js';
 import { remainingSteps, serverState } from '../../trust/readiness.js';
 import { cellsOf, repairSteps } from '../../workspace/cells.js';
 import { isOrphanedGuard } from '../../workspace/found-entries.js';
+import { orphanStep } from '../../workspace/history.js';
 import { hasProjectOverride, isAmbiguous, type Managed } from '../../workspace/lookup.js';
 import type { Workspace } from '../../workspace/workspace.js';
 
@@ -25,9 +26,7 @@ export function rowOf(ws: Workspace, { name, scope }: Subject, ids: readonly Pro
   // A name that the lock has dropped is ours only for as long as an entry that we wrote remains.
   const managed = server !== undefined || cells.some(([, { state }]) => state === 'outdated' || state === 'drifted');
   if (!server && ws.sections(scope, ids).some((section) => isOrphanedGuard(ws, section, name))) {
-    const next = [
-      step(argvFor('import', subject), 'Its lock has lost this guarded server. Restore it from the history', false),
-    ];
+    const next = [orphanStep(ws, subject)];
     return { name: redactText(name), scope, managed, state: 'needs-attention', providers, next };
   }
   if (!server) {
@@ -55,7 +54,10 @@ export function rowOf(ws: Workspace, { name, scope }: Subject, ids: readonly Pro
     unknownTargets: unknownTargetsOf(server),
     offHere: hasProjectOverride(ws, subject) || undefined,
     providers,
-    next: [...(filesOnly || !enabled ? [] : remainingSteps(ws, subject, server)), ...repairSteps(subject, cells)],
+    next: [
+      ...(filesOnly || !enabled ? [] : remainingSteps(ws, subject, server)),
+      ...repairSteps(subject, cells, route),
+    ],
   };
 }
 

@@ -13,7 +13,7 @@ import { cellsOf, repairSteps } from '../../workspace/cells.js';
 import { unmanagedIn } from '../../workspace/found-entries.js';
 import { allManaged, findToChange, type Managed, managedNamed } from '../../workspace/lookup.js';
 import type { Workspace } from '../../workspace/workspace.js';
-import { cannotShow, hiddenInCommands, isOnRecord, planConsent, SHELL_SYNTAX } from './consent.js';
+import { cannotShow, hiddenInCommands, isOnRecord, mayBeCode, planConsent, SHELL_SYNTAX } from './consent.js';
 
 export interface ApproveOptions {
   /** Undefined for all. */
@@ -60,13 +60,13 @@ function approveManaged(ws: Workspace, managed: Managed, { keepSecrets }: Approv
   checkServer(name, server);
   const hidden = hiddenInCommands(server);
   // A project's lock may come from anyone.
-  const code = scope === 'project' && hidden.find(({ value }) => SHELL_SYNTAX.test(value));
-  if (code) throw cannotShow(name, code);
+  const code = scope === 'project' && hidden.find((secret) => mayBeCode(server, secret));
+  if (code) throw cannotShow(name, code, true);
   const handedOn = keepSecrets ? handOnSecrets(store, name, server.definition) : {};
   // Whoever hands a secret on must see what gets it, even with consent on record.
   const consent = handedOn.records || !isOnRecord(ws, managed, server) ? planConsent(ws, managed, server) : {};
   noteMatchingEntries(ws, managed);
-  const repairs = server.enabled ? repairSteps(managed, cellsOf(ws, managed, server.targets)) : [];
+  const repairs = server.enabled ? repairSteps(managed, cellsOf(ws, managed, server.targets), server.route) : [];
   const notes = hidden.map(
     (secret) =>
       `What looks like a secret in the ${describeSecret(secret)} of ${name} is not shown. Read it in ${store.lock.path}.`,

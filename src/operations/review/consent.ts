@@ -1,10 +1,12 @@
 // Recording consent, and showing what it is given to.
 
 import { Failure } from '../../model/errors.js';
+import { isInProgram } from '../../model/program.js';
 import { describeSecret, findSecrets, redact, redactText, type Secret } from '../../model/secrets.js';
 import type { Subject } from '../../model/steps.js';
 import { unpinnedNote } from '../../model/unpinned.js';
 import type { Plan } from '../../planning/plan.js';
+import { recordLoaders } from '../../planning/secrets.js';
 import { commandSettingsOf } from '../../providers/extras.js';
 import {
   commandsOf,
@@ -33,6 +35,7 @@ export function planConsent(
   const store = ws.store(scope);
   const { definition } = server;
   const { consent: earlier } = store.ledger.get(name);
+  recordLoaders(store, name, definition);
   giveConsent(ws.host, store, name, server, kept);
   const contact =
     commandsOf(definition).length > 0 ? 'to contact this, and have your agent run its command' : 'to contact this';
@@ -62,10 +65,21 @@ export function hiddenInCommands({ definition, plain }: Trusted): Secret[] {
   );
 }
 
-export function cannotShow(name: string, hidden: Secret): Failure {
+/** Whether a hidden value could be what runs, rather than a password that it is given. */
+export function mayBeCode({ definition }: Trusted, { value, keyPath: [field, index] }: Secret): boolean {
+  if (field !== 'args' || definition.transport !== 'stdio') return field === 'command' || SHELL_SYNTAX.test(value);
+  if (!isInProgram(definition, Number(index))) return /\$\(|`|[;|&]\s/.test(value);
+  const isOperand =
+    definition.args[Number(index)] === value && !/^--?\w{2}/.test(definition.args[Number(index) - 1] ?? '');
+  return isOperand || SHELL_SYNTAX.test(value);
+}
+
+export function cannotShow(name: string, hidden: Secret, isManaged = false): Failure {
   return new Failure(
     'LITERAL_SECRET',
     `${name} has what looks like a secret in its ${describeSecret(hidden)}, so its command cannot be shown whole.`,
-    'Read the entry in its file, and put a ${VAR} reference in that place.',
+    isManaged
+      ? `Read it in the lock, and put a \${VAR} reference in that place; or, if it is no secret, add "${hidden.name}" to the server's "plain" list there.`
+      : 'Read the entry in its file, and put a ${VAR} reference in that place.',
   );
 }

@@ -1,9 +1,11 @@
 import type { AgentChoice } from '../../model/agents.js';
-import { DEFAULT_TARGETS, type ProviderId } from '../../model/definition.js';
+import { DEFAULT_TARGETS, type ProviderId, type Scope } from '../../model/definition.js';
 import { Failure, throwAll } from '../../model/errors.js';
 import { type Change, joinPlans, type Plan } from '../../planning/plan.js';
 import { planOrders } from '../../planning/planner.js';
+import type { ChangeRequest } from '../../planning/request.js';
 import { resolveAgents } from '../../workspace/agents.js';
+import { isOrphanedGuard } from '../../workspace/found-entries.js';
 import { notFound, onlyScope, type Query, unmanagedRefusal } from '../../workspace/lookup.js';
 import type { Workspace } from '../../workspace/workspace.js';
 
@@ -17,7 +19,7 @@ export function remove(options: Query & { force?: boolean; agents?: AgentChoice 
         name,
         ws.scopes(options.scope).filter((each) => ws.store(each).owns(name)),
       );
-      if (!scope) return planUnknown(ws, options, agents);
+      if (!scope) return (force && planOrphans(ws, options, agents)) || planUnknown(ws, options, agents);
       // With the last of its agents the whole server goes, wherever we wrote it.
       const isWhole = ws
         .store(scope)
@@ -28,6 +30,20 @@ export function remove(options: Query & { force?: boolean; agents?: AgentChoice 
       ]);
     },
   };
+}
+
+/** The guard's entries for a server that its lock has lost are still ours to take out. */
+function planOrphans(ws: Workspace, { name, scope: asked }: Query, only: ProviderId[] | undefined): Plan | undefined {
+  const holders = (scope: Scope): ProviderId[] =>
+    ws.sections(scope, only).flatMap((section) => (isOrphanedGuard(ws, section, name) ? [section.provider.id] : []));
+  const scope = onlyScope(
+    name,
+    ws.scopes(asked).filter((each) => holders(each).length > 0),
+  );
+  if (!scope) return undefined;
+  // While other agents keep it, so must its consent and secrets.
+  const request: ChangeRequest = { kind: only ? 'sync' : 'remove' };
+  return planOrders(ws, [{ name, scope, request, handling: { adopt: holders(scope) } }]);
 }
 
 /** Removing what is gone already is no error. */

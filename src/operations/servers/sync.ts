@@ -1,11 +1,12 @@
 import type { Scope } from '../../model/definition.js';
 import { attempt, Failure } from '../../model/errors.js';
+import { lostWithoutEntries } from '../../planning/history.js';
 import type { Order } from '../../planning/intent.js';
-import type { Change } from '../../planning/plan.js';
+import type { Change, Plan } from '../../planning/plan.js';
 import { planOrders } from '../../planning/planner.js';
 import { resolveAgents, type TargetOptions } from '../../workspace/agents.js';
 import { notManaged } from '../../workspace/lookup.js';
-import { withUserScopeHint } from '../../workspace/workspace.js';
+import { type Workspace, withUserScopeHint } from '../../workspace/workspace.js';
 
 export function sync(options: TargetOptions & { name?: string; scope?: Scope; force?: boolean }): Change {
   const { name: asked, agents, force, allowUnavailable } = options;
@@ -22,10 +23,19 @@ export function sync(options: TargetOptions & { name?: string; scope?: Scope; fo
       });
       if (asked !== undefined && orders.length === 0) throw notManaged(ws, { name: asked, scope: options.scope });
       const plan = attempt(() => planOrders(ws, orders));
-      if (!(plan instanceof Failure)) return plan;
+      if (!(plan instanceof Failure)) return asked === undefined && !agents ? withLostServers(ws, plan) : plan;
       throw plan.code === 'CONSENT_REQUIRED' && orders.some(({ scope }) => scope === 'user')
         ? withUserScopeHint(plan)
         : plan;
     },
   };
+}
+
+function withLostServers(ws: Workspace, plan: Plan): Plan {
+  const dropping = new Set(plan.history.filter(({ after }) => !after).map(({ scope }) => scope));
+  const lost = [...dropping].flatMap((scope) => {
+    const changed = plan.history.filter((change) => change.scope === scope).map(({ name }) => name);
+    return lostWithoutEntries(ws, scope, [...changed, ...ws.store(scope).names()]);
+  });
+  return { ...plan, history: [...plan.history, ...lost] };
 }

@@ -1,9 +1,9 @@
 import type { Scope, Server } from '../../model/definition.js';
 import { Failure } from '../../model/errors.js';
-import { same } from '../../model/json.js';
-import { commandFor } from '../../model/steps.js';
+import { own, same } from '../../model/json.js';
+import { argvFor, step } from '../../model/steps.js';
 import { inWords } from '../../model/text.js';
-import { forHistory } from '../../planning/history.js';
+import { forHistory } from '../../planning/history-change.js';
 import { type Change, joinPlans, type Plan } from '../../planning/plan.js';
 import { plansOrThrow, tryOrder, withState } from '../../planning/planner.js';
 import { touchesServer } from '../../state/history.js';
@@ -50,7 +50,7 @@ function reverseOverride(ws: Workspace, { name, offHere }: ServerChange): Plan |
 }
 
 function reverse(here: Workspace, change: ServerChange, { allowUnavailable }: UndoOptions): Plan | Failure[] {
-  const { name, scope, before, after, offHere, project, adopted, entries } = change;
+  const { name, scope, before, after, offHere, project, adopted, entries, consented } = change;
   // The override that a removal lifted belongs to the project that it was run in.
   const ws =
     project && project !== here.project?.root ? new Workspace({ ...here.host, cwd: project }, here.draft) : here;
@@ -65,37 +65,46 @@ function reverse(here: Workspace, change: ServerChange, { allowUnavailable }: Un
     tryOrder(ws, {
       name,
       scope,
-      request: { kind: 'restore', setup: { server, offInProject }, keepsTrust },
+      request: { kind: 'restore', setup: { server, offInProject }, keepsTrust, consented },
       handling: { allowUnavailable, handBack: { adopted, entries } },
     });
 
   let plan = restore(server);
-  let whyOff = 'an undo never restores consent';
-  if (server && lost.length > 0 && Array.isArray(plan) && plan.every(({ code }) => code === 'UNSUPPORTED')) {
-    plan = restore({ ...server, enabled: false });
-    whyOff = `not every agent can take a reference there. The guard can: ${commandFor('update', change, '--guard')}`;
-  }
+  const codes = Array.isArray(plan) ? plan.map(({ code }) => code) : [];
+  const needsGuard = lost.length > 0 && codes.includes('UNSUPPORTED');
+  const isOff = server && (needsGuard || codes.includes('CONSENT_REQUIRED'));
+  if (isOff) plan = restore({ ...server, enabled: false });
   if (Array.isArray(plan)) return plan;
-  const { lock, ledger } = ws.store(scope);
+  const whyOff = needsGuard ? 'not every agent can take a reference there' : 'it needs your consent again';
+  const next = needsGuard ? [step(argvFor('update', change, '--guard'), 'Let the guard fill it in', false)] : plan.next;
   const notes = [
     lost.length > 0 && `${name} comes back without its secret. Set ${inWords(lost)} wherever the agent starts.`,
-    server?.enabled && !lock.get(name)?.enabled && `${name} comes back off: ${whyOff}.`,
-    !server && after && ledger.get(name).secrets && `The OS keyring keeps the secrets of ${name}, under "agents-pack".`,
+    isOff && `${name} comes back off: ${whyOff}.`,
+    !server &&
+      after &&
+      ws.store(scope).ledger.get(name).secrets &&
+      `The OS keyring keeps the secrets of ${name}, under "agents-pack".`,
+    entries?.some(({ receipt, entry }) => receipt && entry) &&
+      !before &&
+      !after &&
+      `${name} comes back in the agents, but the history lacks its definition. Restore the lock from a backup.`,
   ];
-  return joinPlans([plan, { notes: notes.filter((note) => typeof note === 'string') }]);
+  return joinPlans([{ ...plan, next }, { notes: notes.filter((note) => typeof note === 'string') }]);
 }
 
 /** The earlier server, with the secrets that the lock still holds back in their places. `lost` names the others. */
 function withSecrets(
-  { name, variables = [] }: ServerChange,
+  { name, variables = [], held }: ServerChange,
   before: LockedServer,
   current: Server | undefined,
 ): { server: Server; lost: string[] } {
-  const held = current ? forHistory(name, current).secrets : new Map<string, string>();
-  const text = JSON.stringify(before).replace(/\$\{([\w.-]+)\}/g, (reference, variable: string) =>
-    variables.includes(variable) && held.has(variable) ? JSON.stringify(held.get(variable)).slice(1, -1) : reference,
-  );
-  return { server: fromLocked(JSON.parse(text)), lost: variables.filter((variable) => !held.has(variable)) };
+  const inLock = current && forHistory(name, current).secrets;
+  const secretFor = (variable: string): string | undefined => inLock?.get(own(held, variable) ?? '');
+  const text = JSON.stringify(before).replace(/\$\{([\w.-]+)\}/g, (reference, variable: string) => {
+    const value = secretFor(variable);
+    return value === undefined ? reference : JSON.stringify(value).slice(1, -1);
+  });
+  return { server: fromLocked(JSON.parse(text)), lost: variables.filter((each) => secretFor(each) === undefined) };
 }
 
 function checkReversible({ name, after, incomplete }: ServerChange, current: Server | undefined): void {

@@ -80,7 +80,9 @@ function auditCommand(ws: Workspace, report: Report, audited: Audited, { command
     findProgram({ ...ws.host, cwd: folder ?? ws.host.home, env: { ...ws.host.env, PATH } }, command);
   const program = find(searchPath);
   if (!program) {
-    const how = server ? `: ${commandFor('update', audited, '--command', 'PROGRAM')}` : ' in the entry.';
+    const how = server
+      ? `: ${commandFor('update', audited, '--command', 'PROGRAM', ...(guarded ? [] : ['--direct']))}`
+      : ' in the entry.';
     const fix = `Install it, or give its whole path, with no "~" and no arguments${how}`;
     report.add('command-not-found', place, `The command of ${name} is not found.`, fix);
     return;

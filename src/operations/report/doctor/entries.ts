@@ -4,10 +4,12 @@ import { type Definition, mapTexts } from '../../../model/definition.js';
 import { attempt, Failure } from '../../../model/errors.js';
 import { isRecord } from '../../../model/json.js';
 import { commandFor } from '../../../model/steps.js';
+import { shellLine } from '../../../model/text.js';
 import type { Entry } from '../../../providers/provider.js';
 import { describeField } from '../../../providers/shared/unsupported.js';
 import { isOrphanedGuard } from '../../../workspace/found-entries.js';
 import { isGuardDefinition } from '../../../workspace/guard-entry.js';
+import { orphanStep } from '../../../workspace/history.js';
 import { inspect } from '../../../workspace/inspect.js';
 import type { Managed } from '../../../workspace/lookup.js';
 import { looksLikeEntry } from '../../../workspace/loose-entries.js';
@@ -44,7 +46,8 @@ export function auditEntries(
     if (waiting) report.skip(`Whether ${provider.title} loads ${section.path}`, waiting);
     if (isGuardDefinition(definition)) {
       if (attempt(() => isOrphanedGuard(ws, section, name)) === true) {
-        const fix = `Restore it from the history: ${commandFor('import', { name, scope })}`;
+        const { why, argv } = orphanStep(ws, { name, scope });
+        const fix = `${why}: ${shellLine(argv)}`;
         report.add(
           'orphaned-guard',
           place,
