@@ -160,6 +160,20 @@ command «‹hex32›»
 args srv  «‹mix24›»
 args srv  «‹uuid›»
 args srv  db.example  admin  «P@ssw0rd!»
+args srv  «AC‹hex32›/SK‹hex32›»:«‹mix32›»
+args srv  «AC‹hex32›/SK‹hex30›db»:«‹hex32›»
+args srv  $\{ACCOUNT}/$\{ID}:«‹hex32›»
+args srv  acme/robot:«‹mix32›»
+args srv  -u  root  shop  -p  «tiger»
+args srv  -p  «tiger»  --port  1  -u  root
+args exec  srv  «‹hex32›»
+args run  «‹hex32›»
+args exec  -i  box  srv  «‹hex32›»
+args run  -i  -k  «‹hex32›»  img
+args srv  -a  cli_‹hex16›  -s  «‹mix32›»
+env OTEL_EXPORTER_OTLP_HEADERS=x-honeycomb-team=«‹mix22›»
+env OTEL_EXPORTER_OTLP_HEADERS=a=1,x-acme-account=«‹hex32›»,x-acme-dataset=shop
+header X-Honeycomb-Team: «‹hex32›»
 args srv  -k  «‹hex32›»
 args srv  -t  «‹url32›»
 args srv  --key  «‹mix16›»
@@ -404,6 +418,15 @@ args run  -v  secrets:/run/secrets  -v  token:/data  vault-token:1.2
 args run  --mount  type=secret,id=token,target=/run/token  img
 args run  --env-file  .env.secret  img
 args exec  -i  ‹hex12›  srv
+args exec  -i  ‹hex16›  srv
+args exec  -it  -u  app  ‹hex64›  srv
+args run  -i  --rm  ‹hex64›
+args compose  -p  myproject  exec  -u  www-data  app  php  artisan  boost:mcp
+args -p  mcp-server-mysql  mysql-mcp  --host  localhost  --user  root
+args exec  -u  www-data  app  npx  -p  tools  srv
+args srv  --wsEndpoint=ws://127.0.0.1:9222/devtools/browser/‹uuid›
+args srv  -a  cli_‹hex16›
+env OTEL_EXPORTER_OTLP_HEADERS=x-acme-dataset=shop,x-tenant-id=‹uuid›
 args -u  srv.py  -p  stdio
 args srv  --project-ref=‹low20›
 args srv  --tenant  ‹uuid›

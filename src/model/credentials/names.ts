@@ -44,7 +44,7 @@ const isThing = oneOf(`branch build release tenant subscription project workspac
   job run request trace correlation device serial machine node agent assistant application customer company calendar
   playlist video view list dashboard pipeline workflow flow resource volume vault catalog warehouse portal property
   wallet audience name username host hostname domain slug label title prefix scope store subject principal entity record
-  thread conversation message`);
+  thread conversation message browser`);
 
 const opensKey = oneOf(`api secret access private priv license licence master encryption encrypt crypto signing auth
   admin subscription consumer shared hmac jwt aes wallet security`);
@@ -143,6 +143,8 @@ function roleOfWord(word: string, before = ''): Role | undefined {
     return opensKey(which) || which.endsWith('api') ? 'secret' : 'key';
   }
   if (word === 'hash' && before === 'api') return 'hint';
+  // This header carries an API key, whatever its name says.
+  if (word === 'team' && before === 'honeycomb') return 'neutral';
   if (word === 'sid' && before === 'account') return 'public';
   return isHint(word) || word.endsWith('sessid') || word.endsWith('sessionid') ? 'hint' : undefined;
 }

@@ -6,6 +6,7 @@ import { isQuietRole, isSecretRole, type Role, roleOf } from './names.js';
 import { type Link, linkAfter, matchAt, type Value, valueAfter } from './pairs.js';
 import { placeSpans } from './places.js';
 import { isRandom, isSomewhatRandom } from './randomness.js';
+import { BLANK } from './references.js';
 import { isPublicShape, tokenSpans } from './shapes.js';
 import { moved, type Range, type Span } from './span.js';
 import { readUrl } from './urls.js';
@@ -17,6 +18,7 @@ const WORD = /[^\s"'`=:;,&?#|<>(){}[\]*!$]+/g;
 /** The name of a resource at AWS, whose `secret:` is followed by no secret. */
 const ARN = /[\w:/.-]*/y;
 const QUERY_VALUE = /[^\s&#]{0,65}/y;
+const TAG = /[\w+-]{0,128}/y;
 const PADDING = /={1,2}(?![^\s"'&;,#\\)}\]]|["'][\w$])/y;
 
 export interface Setting {
@@ -67,8 +69,7 @@ export function scan(text: string, setting: Setting): Span[] {
     const link = linkAfter(text, word);
     if (!link) continue;
     const key = keyOf(source);
-    const role =
-      source.includes('/', 1) && link.form === 'tag' ? 'public' : roleOf(source.slice(source.lastIndexOf('/') + 1));
+    const role = link.form === 'tag' ? roleBeforeColon(source, text, link.end) : roleInside(source, setting);
     if (link.form !== 'tag' || role !== 'neutral' || lead.role === 'thing') lead = { role, key };
     at = link.end;
     const inQuery = role === 'neutral' && /[?&]$/.test(gap) ? matchAt(QUERY_VALUE, text, at) : '';
@@ -98,11 +99,27 @@ function nextWord(text: string, from: number): Range | undefined {
   return { start: match.index, end: isOnlyPunctuation ? WORD.lastIndex : end };
 }
 
-/** The `password` of `--db.password`. */
+/** `acme/image:TAG` names a version, while `ACCOUNT/ID:SECRET` is a login. `at` is just after the colon. */
+function roleBeforeColon(word: string, text: string, at: number): Role {
+  const role = word.includes('/', 1) ? 'public' : roleOf(word);
+  if (role !== 'public' && role !== 'thing') return role;
+  // An id, or a reference in its place, says nothing about what follows.
+  if (word.endsWith(BLANK) || isRandom(word)) return 'neutral';
+  const tag = word.includes('/') ? matchAt(TAG, text, at) : '';
+  return /[a-z][A-Z]/.test(tag) && isRandom(tag) ? 'neutral' : role;
+}
+
+function roleInside(word: string, { key }: Setting): Role {
+  const role = roleOf(word.slice(word.lastIndexOf('/') + 1));
+  // A list of headers is mostly there to log in, and some services name the key after the account that it opens.
+  return role === 'thing' && /headers$/i.test(key) ? 'neutral' : role;
+}
+
+/** The `password` of `--db.password`, and the `TOKEN` of `-eTOKEN`. */
 function keyOf(word: string): string {
   let start = word.length;
   while (start > 0 && /[\w-]/.test(word.charAt(start - 1))) start--;
-  return word.slice(start).replace(/^-+/, '');
+  return word.slice(start).replace(/^-e(?=[A-Z]{2})|^-+/, '');
 }
 
 /** A sentence names its values too: "commit 1a2b…", "the token 1a2b…". */

@@ -9,7 +9,7 @@ const TOKEN =
 
 /** Ids with their type in front, publishable keys, addresses of wallets, and digests. */
 const PUBLIC =
-  /^(?:(?:org|proj|prj|team|acct|cus|price|asst|vs|file|thread|msg|req|user|usr|dpl|evt|pub|phc|sb_publishable|pk(?=[_-](?:live|test|lf)))[_-][\w-]+|(?:app|tbl|viw|rec|fld)[A-Za-z\d]{14}|0x[\da-fA-F]{40}|AC[\da-f]{32}|(?:age|npub|bc(?=1[qp]))1[a-z\d]{38,}|sha\d{1,3}-\S+)$/;
+  /^(?:(?:org|proj|prj|team|acct|cus|price|asst|vs|file|thread|msg|req|user|usr|dpl|evt|pub|phc|cli(?=_\w{16}$)|sb_publishable|pk(?=[_-](?:live|test|lf)))[_-][\w-]+|(?:app|tbl|viw|rec|fld)[A-Za-z\d]{14}|0x[\da-fA-F]{40}|AC[\da-f]{32}|(?:age|npub|bc(?=1[qp]))1[a-z\d]{38,}|sha\d{1,3}-\S+)$/;
 
 const PUBLIC_BLOCK =
   /-----BEGIN [A-Z ]{0,20}(?:PUBLIC KEY|CERTIFICATE)-----[^-]*|(?<=(?:ssh|ecdsa)-[\w-]{3,20} )AAAA[\w+/=]+/g;
