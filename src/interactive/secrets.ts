@@ -11,6 +11,13 @@ async function readPiped(): Promise<string> {
   );
 }
 
+export function hasKeyring(): Promise<boolean> {
+  return checkKeyring().then(
+    () => true,
+    () => false,
+  );
+}
+
 /** From a hidden prompt, else from standard input: all of it for one secret, a line each for several. */
 export async function readSecrets(terminal: Terminal, ids: readonly string[]): Promise<Map<string, string>> {
   const values = new Map<string, string>();

@@ -13,15 +13,15 @@ import {
   withoutArgument,
 } from '../model/placeholders.js';
 import { variableReference } from '../model/references.js';
-import { inputFor, usage } from '../model/rules.js';
+import { usage } from '../model/rules.js';
+import { inputFor } from '../model/secret-names.js';
 import { counted, didYouMean, inWords } from '../model/text.js';
 import { addSnippet } from '../operations/servers/add.js';
 import { type PastedServer, readSnippet } from '../operations/servers/snippet/read.js';
 import type { ServerOptions } from '../planning/define.js';
 import type { Change } from '../planning/plan.js';
-import { checkKeyring } from '../system/keyring.js';
 import { ask, choose } from './prompts.js';
-import { readSecrets } from './secrets.js';
+import { hasKeyring, readSecrets } from './secrets.js';
 import { readSource } from './snippet-source.js';
 import type { Terminal } from './terminal.js';
 import { type Adjustment, adjusted } from './ways-out.js';
@@ -54,7 +54,7 @@ export async function completeSnippet(
   );
   let definition = buildDefinition(input, marked);
   const open = placeholders.filter((placeholder) => isStillIn(definition, placeholder));
-  if (!terminal.canAsk) throwAll(open.map((placeholder) => unfilled(options.name, placeholder)));
+  if (!terminal.canAsk) throwAll(unfilled(options.name, definition, open));
 
   const secrets = new Map(options.secrets);
   for (const placeholder of open) {
@@ -108,17 +108,14 @@ async function askSecret(
 ): Promise<string> {
   const toKeyring =
     route !== 'direct' &&
-    (await checkKeyring().then(
-      () => true,
-      () => false,
-    )) &&
+    (await hasKeyring()) &&
     (await choose(`${name} needs a secret in ${describePlaceholder(placeholder)}. Where should it be kept?`, [
       [true, 'In the OS keyring', 'the server runs behind the guard'],
       [false, 'In an environment variable', 'you set it yourself'],
     ]));
   if (!toKeyring) return variableReference(await askVariable(variableForPlaceholder(name, placeholder), placeholder));
 
-  let id = inputFor({ name: placeholder.secret ?? '' });
+  let id = inputFor({ title: placeholder.secret ?? '' });
   while (secrets.has(id)) id += '-2';
   secrets.set(id, dryRun ? '' : ((await readSecrets(terminal, [id])).get(id) ?? ''));
   return `\${input:${id}}`;

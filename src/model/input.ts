@@ -20,7 +20,8 @@ export interface DefinitionInput {
 }
 
 export function isUrl(text: string): boolean {
-  return /^[a-z][a-z0-9+.-]*:\/\//i.test(text);
+  // A reference hides the scheme, so its variable's name has to tell.
+  return /^[a-z][a-z0-9+.-]*:\/\/|^\$\{(?:\w*_)?(?:UR[LI]|ENDPOINT)(?:\}|:-)/i.test(text);
 }
 
 /** Whether a "program" is really a program and its arguments, as opposed to a path with spaces. */

@@ -1,10 +1,13 @@
 // The stand-ins that READMEs print where a person's own value belongs.
 
 import { namesSecret } from './credentials/names.js';
+import { titleOfPart } from './credentials/naming.js';
 import { type Definition, type Field, mapTexts } from './definition.js';
 import type { Failure } from './errors.js';
 import { variableReference } from './references.js';
-import { usage, variableFor } from './rules.js';
+import { usage } from './rules.js';
+import { variableFor } from './secret-names.js';
+import { redact } from './secrets.js';
 import { shellLine } from './text.js';
 
 export interface Placeholder {
@@ -16,8 +19,8 @@ export interface Placeholder {
   key: string;
   /** What a secret is called. Undefined for any other value. */
   secret?: string;
-  /** What stands before a secret, such as `Bearer `. */
-  scheme: string;
+  /** Whether its variable, header or argument has more than the placeholder. */
+  isPart: boolean;
 }
 
 const FORMS = [
@@ -66,7 +69,7 @@ export function markPlaceholders(
         field,
         key: name ?? String(position),
         secret,
-        scheme,
+        isPart: text !== whole,
       };
       placeholders.push(placeholder);
       return scheme + placeholder.mark;
@@ -78,18 +81,18 @@ export function markPlaceholders(
     return whole.replace(PLACEHOLDER, (text: string, reference: string | undefined, at: number) =>
       reference && (inEditor || !reference.endsWith(':workspaceFolder}'))
         ? text
-        : mark(text, secretNamed(text, whole.slice(0, at), whole.slice(at + text.length))),
+        : mark(text, secretNamed(text, name ?? '', whole.slice(0, at), whole.slice(at + text.length))),
     );
   });
   return { marked, placeholders };
 }
 
 /** Judges by the placeholder's own words, and by what stands around it. */
-function secretNamed(text: string, before: string, after: string): string | undefined {
+function secretNamed(text: string, holder: string, before: string, after: string): string | undefined {
   if (/[\\/]/.test(text)) return undefined;
   const key = /(\w[\w-]*)["']?[=:] ?["']?(?:\w+ )?$/.exec(before)?.[1];
   if (key && namesSecret(key)) return key;
-  if (/:\/\/[^/]*:$/.test(before) && after.startsWith('@')) return 'password';
+  if (/:\/\/[^/]*:$/.test(before) && after.startsWith('@')) return titleOfPart(holder, 'password');
   return /bearer $/i.test(before) || namesSecret(text) ? 'token' : undefined;
 }
 
@@ -113,21 +116,28 @@ export function describePlaceholder({ field, key }: Placeholder): string {
 }
 
 /** The variable that we suggest for a secret placeholder. */
-export function variableForPlaceholder(server: string, { field, key, secret = '' }: Placeholder): string {
-  return variableFor(server, { name: secret, keyPath: [field, key] });
+export function variableForPlaceholder(server: string, { field, key, secret = '', isPart }: Placeholder): string {
+  return variableFor(server, { title: secret, keyPath: [field, key], isPart });
 }
 
-/** Names the flag that supplies the value. */
-export function unfilled(server: string, placeholder: Placeholder): Failure {
-  const { field, key, secret, scheme } = placeholder;
-  const value = secret ? variableReference(variableForPlaceholder(server, placeholder)) : 'VALUE';
-  const inItsPlace = secret ? `, with '${value}' in the secret's place` : '';
-  const flags = {
-    env: shellLine(['--env', `${key}=${scheme}${value}`]),
-    headers: shellLine(['--header', `${key}: ${scheme}${value}`]),
-    args: `all the arguments anew, each with --arg${inItsPlace}`,
-    url: `the whole URL with --url${inItsPlace}`,
-    command: '--command PROGRAM',
-  };
-  return usage(`The snippet has a placeholder in ${describePlaceholder(placeholder)}.`, `Give ${flags[field]}.`);
+/** For each placeholder, the flag that supplies it, with all that the flag's value must hold. */
+export function unfilled(server: string, definition: Definition, placeholders: readonly Placeholder[]): Failure[] {
+  const texts: string[] = [];
+  // The snippet may hold a real secret beside a placeholder.
+  mapTexts(redact(definition), (text) => String(texts.push(text)));
+  const suggestion = (each: Placeholder): string =>
+    each.secret ? variableReference(variableForPlaceholder(server, each)) : 'VALUE';
+  return placeholders.map((placeholder) => {
+    const { field, key, mark, secret } = placeholder;
+    let text = texts.find((each) => each.includes(mark)) ?? mark;
+    for (const each of placeholders) text = text.replace(each.mark, () => suggestion(each));
+    const flags = {
+      env: shellLine(['--env', `${key}=${text}`]),
+      headers: shellLine(['--header', `${key}: ${text}`]),
+      args: `all the arguments anew, each with --arg${secret ? `, and argument ${key} as ${shellLine([text])}` : ''}`,
+      url: shellLine(['--url', text]),
+      command: '--command PROGRAM',
+    };
+    return usage(`The snippet has a placeholder in ${describePlaceholder(placeholder)}.`, `Give ${flags[field]}.`);
+  });
 }

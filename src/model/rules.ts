@@ -1,6 +1,9 @@
 import { type Definition, mapTexts, type RemoteDefinition, type Server } from './definition.js';
 import { Failure } from './errors.js';
+import { checkPlainNames, unvouched } from './plain.js';
 import { parseText, variableReference } from './references.js';
+import { hasOrMayHave, pointAt, type Refusal, refusal, withVariable } from './secret-advice.js';
+import { inputFor, variableFor } from './secret-names.js';
 import { describeSecret, findSecrets, type Secret } from './secrets.js';
 
 const NEW_NAME = /^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$/;
@@ -27,18 +30,38 @@ type Checked = Pick<Server, 'definition' | 'plain' | 'allowInsecure'>;
  * better recognition never stops a server that is in a lock already.
  */
 export function checkServer(name: string, server: Checked): void {
-  check(name, server, ({ certainty }) => certainty === 'obvious');
+  checkForm(name, server, isObvious);
+  const secret = findSecrets(server.definition, server.plain).find(isObvious);
+  if (secret) throw literalSecret(name, server.definition, secret, 'nothing');
 }
 
-/** As `checkServer`, and also refuses every credential that `earlier` did not hold. */
+/**
+ * As `checkServer`, and also refuses every credential that `earlier` did not hold and that nobody has vouched for.
+ * `plainNow` holds the names that this command gave, while `server.plain` has the stored ones too.
+ */
 export function checkNewServer(
   name: string,
   server: Checked,
   earlier: Definition | undefined,
-  _plainNow: readonly string[],
+  plainNow: readonly string[],
 ): void {
+  const { definition, plain } = server;
   const held = secretValuesIn(earlier);
-  check(name, server, ({ certainty, value }) => certainty === 'obvious' || !held.includes(value));
+  const isNew = ({ value }: Secret): boolean => !held.includes(value);
+  const refuses = (secret: Secret): boolean => isObvious(secret) || isNew(secret);
+  checkPlainNames(plainNow, definition);
+  checkForm(name, server, refuses);
+  const secret = findSecrets(definition, plain).find(refuses);
+  if (secret) throw literalSecret(name, definition, secret, 'keyring');
+  if (plain.length === 0) return;
+  const stored = plain.filter((each) => !plainNow.includes(each));
+  const [freed] = unvouched(findSecrets(definition).filter(isNew), definition, { now: plainNow, stored, earlier });
+  // What the list frees is never moved to the keyring.
+  if (freed) throw literalSecret(name, definition, freed, 'plain');
+}
+
+function isObvious({ certainty }: Secret): boolean {
+  return certainty === 'obvious';
 }
 
 export function secretValuesIn(definition: Definition | undefined): string[] {
@@ -46,34 +69,29 @@ export function secretValuesIn(definition: Definition | undefined): string[] {
   return [definition, ...variables].flatMap((each) => findSecrets(each)).map(({ value }) => value);
 }
 
-function check(
-  name: string,
-  { definition, plain, allowInsecure }: Checked,
-  refuses: (secret: Secret) => boolean,
-): void {
+function checkForm(name: string, { definition, allowInsecure }: Checked, refuses: (secret: Secret) => boolean): void {
   checkTexts(name, definition, refuses);
   if (definition.transport !== 'stdio') checkUrl(name, definition, allowInsecure);
-  const secret = findSecrets(definition, plain).find(refuses);
-  if (!secret) return;
-  const unbraced = /^\$([A-Z_][A-Z0-9_]*)$/.exec(secret.value)?.[1];
+}
+
+function literalSecret(name: string, definition: Definition, secret: Secret, offers: Refusal['offers']): Failure {
+  const unbraced = secret.keyPath[0] !== 'extras' && /^\$([A-Z_][A-Z0-9_]*)$/.exec(secret.value)?.[1];
   if (unbraced) {
-    throw usage(
+    return usage(
       `A reference in the ${describeSecret(secret)} of ${name} lacks its braces.`,
       `Write ${variableReference(unbraced)}.`,
     );
   }
-  const reference = variableReference(variableFor(name, secret));
-  throw new Failure(
-    'USAGE',
-    `${name} ${secret.certainty === 'unsure' ? 'may have' : 'has'} a literal credential in its ${describeSecret(secret)}.`,
-    `Write ${reference} in its place, in single quotes, and set that variable; or write \${input:${inputFor(secret)}} to keep it in the OS keyring. If it is no secret, add --plain ${secret.name}.`,
-    secretDetails(secret),
-  );
-}
-
-/** Lets a terminal offer the keyring, or ask whether the value is a secret at all. */
-export function secretDetails({ name, certainty }: Secret): Failure['details'] {
-  return { literalSecret: name, unsure: certainty === 'unsure' || undefined };
+  const variable = variableFor(name, secret);
+  return refusal(name, secret, {
+    code: 'USAGE',
+    statement: `${name} ${hasOrMayHave([secret])} a literal credential in its ${pointAt(secret, definition)}.`,
+    byVariable: secret.isPart
+      ? `Write ${withVariable(name, secret)}, and set ${variable} to the secret alone.`
+      : `Write ${variableReference(variable)} in its place, in single quotes, and set that variable.`,
+    byKeyring: `Or write \${input:${inputFor(secret)}} for the secret, to keep it in the OS keyring, behind the guard.`,
+    offers,
+  });
 }
 
 function checkTexts(name: string, definition: Definition, refuses: (secret: Secret) => boolean): void {
@@ -147,23 +165,4 @@ export function checkUrl(
 export function isInsecure({ protocol, hostname }: URL): boolean {
   const loopback = /^(?:(?:.+\.)?localhost|127(?:\.\d+){3}|\[::1\])$/.test(hostname);
   return (protocol === 'http:' || protocol === 'ws:') && !loopback;
-}
-
-/** The variable that we suggest for a secret. */
-export function variableFor(server: string, { name, keyPath }: Pick<Secret, 'name' | 'keyPath'>): string {
-  if (keyPath[0] === 'env' && keyPath[1] === name) return name;
-  const what = /^authorization$/i.test(name) ? 'token' : name.replace(/^x-/i, '');
-  // A name such as FIGMA_API_KEY says whose it is already.
-  const owned = server
-    .split(/[^a-z\d]+/i)
-    .some((word) => word.length > 2 && what.toLowerCase().startsWith(word.toLowerCase()));
-  return (owned ? what : `${server}_${what}`)
-    .replace(/\W+/g, '_')
-    .replace(/^(?=\d)/, '_')
-    .toUpperCase();
-}
-
-/** The keyring id that we suggest for a secret. */
-export function inputFor({ name }: Pick<Secret, 'name'>): string {
-  return name.toLowerCase().replace(/[^a-z0-9]+/g, '-');
 }

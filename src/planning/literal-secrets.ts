@@ -2,14 +2,11 @@
 
 import type { Definition } from '../model/definition.js';
 import { inputsIn, variableReference } from '../model/references.js';
-import { inputFor, variableFor } from '../model/rules.js';
-import { replaceSecrets, type Secret } from '../model/secrets.js';
+import { inputFor, variableFor } from '../model/secret-names.js';
+import { isMovable, replaceSecrets, type Secret } from '../model/secrets.js';
 import type { Host } from '../system/host.js';
 
-/** A reference means nothing in an agent's own setting, and cannot stand inside another. */
-export function isMovable({ keyPath, value }: Secret): boolean {
-  return keyPath[0] !== 'extras' && !value.includes('${');
-}
+export { isMovable };
 
 /** Files a value under its usual name, with a number after it where that name means something else. */
 function claim(
@@ -41,11 +38,13 @@ export function moveToKeyring(
 export function variableHolding(
   env: Host['env'],
   name: string,
-  secret: Secret,
+  secret: Pick<Secret, 'title' | 'value' | 'keyPath' | 'isPart'>,
   definition?: Definition,
 ): string | undefined {
   // In an argument, a reference to one of the server's own variables would be passed on unexpanded.
   const taken = secret.keyPath[0] === 'args' && definition?.transport === 'stdio' ? Object.keys(definition.env) : [];
+  // A variable's own name means all of its value.
+  if (secret.keyPath[0] === 'env' && secret.isPart) taken.push(secret.keyPath[1] ?? '');
   const usual = variableFor(name, secret);
   // A short value may equal another variable's by chance.
   const names = secret.value.length < 8 ? [usual] : [usual, ...Object.keys(env).sort()];

@@ -62,7 +62,10 @@ test('a value that may be a secret is asked about, and shown only once it is sai
   expect(await terminal.answer(/may have.*Cancel/s, DOWN + ENTER)).not.toContain(id);
   await terminal.answer(/Apply this.*No/s, 'y');
   expect(await terminal.ended).toBe(0);
-  expect(entries(box, LOCK).docs).toMatchObject({ url: expect.stringContaining(id), plain: ['url'] });
+  expect(entries(box, LOCK).docs).toMatchObject({
+    url: expect.stringContaining(id),
+    plain: [expect.stringMatching(/^value:/)],
+  });
 });
 
 test('a prompt offers the agents that are installed', async () => {

@@ -188,6 +188,7 @@ args srv  --requirepass  «foobared»
 args srv  -u  root  -p  «tiger»
 args srv  -U  sa  -P  «tiger»
 args srv  -uroot  -p«tiger»
+args srv  -uroot  -p«‹mix24›»
 args srv  -h  db  -p  «hunter2»
 args srv  -a  «Secret123»
 args srv  -h  db  -p  «opensesame»

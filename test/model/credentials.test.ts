@@ -6,6 +6,8 @@ const FILLS = 20;
 const HEX = '9f86d081884c7d659a2feaa0c55ad015';
 const MIX = 'q7Xk2PzV9wLm4RtB8nJc5HdY';
 const GITHUB = `ghp_${'a1'.repeat(18)}`;
+const VALUE = expect.stringMatching(/^value:[\da-f]{8}$/);
+const PLACE = expect.stringMatching(/^place:[\da-f]{8}$/);
 
 function fills(line: string): ReturnType<typeof fill>[] {
   const random = seeded(line.length);
@@ -26,12 +28,13 @@ test.each(HARMLESS)('finds none in %s', (line) => {
   expect(fills(line).flatMap(({ entry }) => valuesIn(entry))).toEqual([]);
 });
 
-test('one --plain of the suggested name frees each case, and that name is safe to print', () => {
+test('the suggested name frees its value, or all of a named one, and is safe to print', () => {
   for (const { entry } of SECRET.flatMap(fills)) {
-    const [first] = findSecrets(entry);
+    const [first, ...others] = findSecrets(entry);
     if (!first) continue;
-    expect(first.name).toMatch(/^\w[\w.-]{0,40}$/);
-    expect([entry, valuesIn(entry, [first.name])]).toEqual([entry, []]);
+    expect(first.name).toMatch(/^\w[\w.-]{0,40}$|^(?:value|place):[\da-f]{8}$/);
+    const left = first.name.includes(':') ? others.map(({ value }) => value) : [];
+    expect([entry, valuesIn(entry, [first.name])]).toEqual([entry, left]);
   }
 });
 
@@ -42,10 +45,11 @@ test.each([
   ['obvious', 'api-key', { args: ['--api-key', HEX] }],
   ['obvious', 'api-key', { args: [`--api-key=${HEX}`] }],
   ['obvious', 'API_KEY', { args: ['-e', `API_KEY=${HEX}`] }],
-  ['obvious', 'header', { args: ['--header', `Authorization: Bearer ${MIX}`] }],
+  ['obvious', 'Authorization', { args: ['--header', `Authorization: Bearer ${MIX}`] }],
   ['obvious', 'api_key', { url: `https://example.com/mcp?a=1&api_key=${HEX}` }],
-  ['obvious', 'password', { args: ['postgres://app:tiger@db/shop'] }],
-  ['obvious', 'token', { args: [GITHUB] }],
+  ['obvious', 'DB', { args: ['-e', 'DB=postgres://app:tiger@db/shop'] }],
+  ['obvious', PLACE, { args: ['postgres://app:tiger@db/shop'] }],
+  ['obvious', VALUE, { args: [GITHUB] }],
   // Locks hold these, so they must never become obvious.
   ['likely', 'DBPASS', { env: { DBPASS: MIX } }],
   ['likely', 'APPKEY', { env: { APPKEY: HEX } }],
@@ -53,17 +57,24 @@ test.each([
   ['likely', 'apikey', { args: ['--header', `apikey:${HEX}`] }],
   ['likely', 'Password', { env: { CONNECTION: `Server=db; Password = ${MIX};` } }],
   ['likely', 'API_KEY', { env: { API_KEY: `/${MIX}/${MIX}` } }],
-  ['likely', 'url', { url: `https://example.com/mcp?config=${btoa(`{"token":"${HEX}"}`)}` }],
-  ['unsure', 'url', { url: `https://example.com/${HEX}/mcp` }],
+  ['likely', 'TOKEN', { args: [`-eTOKEN=${HEX}`] }],
+  ['likely', 'token', { args: ['-token', 'x'] }],
+  ['likely', 'config', { url: `https://example.com/mcp?config=${btoa(`{"token":"${HEX}"}`)}` }],
+  ['unsure', VALUE, { url: `https://example.com/${HEX}/mcp` }],
   ['unsure', 'ACME', { args: ['-e', `ACME=${HEX}`] }],
-  ['unsure', 'password', { args: ['-u', 'root', '-p', 'tiger'] }],
-  ['unsure', 'token', { args: [HEX] }],
+  ['unsure', VALUE, { args: ['-uroot', `-p${MIX}`] }],
+  ['unsure', PLACE, { args: ['-u', 'root', '-p', 'tiger'] }],
+  ['unsure', VALUE, { args: [HEX] }],
 ])('is %s of %s in %j', (certainty, name, entry) => {
   expect(findSecrets(entry)).toMatchObject([{ certainty, name }]);
 });
 
 test.each([
   ['e', { args: ['-e', `DBPASS=${GITHUB}`] }],
+  ['e', { args: ['-e', 'DB=postgres://app:tiger@db/shop'] }],
+  ['token', { args: [GITHUB] }],
+  ['password', { args: ['postgres://app:tiger@db/shop'] }],
+  ['header', { args: ['--header', `Authorization: Bearer ${MIX}`] }],
   ['y', { args: ['-y', `${MIX}${MIX}`] }],
   ['url', { url: `https://example.com/mcp?code=${MIX}` }],
   ['code', { args: [`https://example.com/mcp?code=${MIX}`] }],
@@ -85,8 +96,8 @@ test('--plain frees no credential that has another name', () => {
 
 test('a credential in the place of a name does not become the name', () => {
   const names = findSecrets({ args: [`${MIX}_token=abcdef`, `--${GITHUB}`, MIX] }).map(({ name }) => name);
-  expect(new Set(names)).toEqual(new Set(['token']));
-  expect(findSecrets({ args: ['-u', 'me', '-p', 'my_pass=word'] })).toMatchObject([{ name: 'password' }]);
+  expect(names).toEqual([VALUE, PLACE, VALUE, VALUE]);
+  expect(findSecrets({ args: ['-u', 'me', '-p', 'my_pass=word'] })).toMatchObject([{ name: PLACE }]);
 });
 
 test('a number changes only when it is a credential', () => {

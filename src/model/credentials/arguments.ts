@@ -10,6 +10,8 @@ import { isPublicShape } from './shapes.js';
 export interface Position {
   /** The variable, header or flag that the whole text is the value of. */
   key?: string;
+  /** Whether `key` is only the field of a definition, such as `url`, and so no name that a person gave. */
+  isField?: boolean;
   /** A name that is an argument of its own, as in `--header X-Api-Key VALUE`. */
   name?: string;
   /** Where a password starts that only a short flag announces. */

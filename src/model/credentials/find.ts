@@ -1,17 +1,16 @@
-// Puts all the signs together for one text, and gives each credential the name that `--plain` takes.
+// Puts all the signs together for one text.
 import type { Position } from './arguments.js';
 import { exemptRanges, type IsExempt } from './exemptions.js';
 import { isStrong, judge, schemeLength } from './judgement.js';
 import { isQuietRole, isSecretRole, mentionsSecret, type Role, roleOf } from './names.js';
+import { isSafe, type Names, namesOf } from './naming.js';
 import { obviousIn } from './obvious.js';
-import { isRandom } from './randomness.js';
 import { blankReferences } from './references.js';
 import { scan } from './scan.js';
 import { blankPublicBlocks, tokenSpans } from './shapes.js';
 import type { Certainty, Range, Span } from './span.js';
 
-export interface Finding extends Range {
-  name: string;
+export interface Finding extends Range, Names {
   certainty: Certainty;
 }
 
@@ -38,24 +37,27 @@ export function findIn(text: string, position: Position, plain: ReadonlySet<stri
   const isExempt: IsExempt = (each) => each !== undefined && plain.has(each.toLowerCase());
   if (isExempt(label) && mentionsSecret(label)) return [];
   const kept = plain.size > 0 ? unexempted(text, spans, position, isExempt) : spans;
-  const findings = merge(kept.map((span) => ({ ...span, name: nameOf(span, name) })));
+  const named = (found: readonly Span[]): Finding[] =>
+    merge(found).map((span) => ({ ...span, ...namesOf(span, text, position) }));
 
   const obvious = obviousIn(text, label);
-  if (!obvious || !isSafe(obvious.name)) return findings;
-  if (isExempt(obvious.name)) return without(findings, [obvious]).filter(({ certainty }) => certainty !== 'unsure');
-  return merge([{ ...obvious, certainty: 'obvious' }, ...findings]);
+  if (!obvious || !isSafe(obvious.name)) return named(kept);
+  // The other rules know more of what it is, so they name it.
+  const [same] = merge(spans).filter(({ start, end }) => start < obvious.end && obvious.start < end);
+  const span: Span = { kind: 'token', ...same, start: obvious.start, end: obvious.end, certainty: 'obvious' };
+  if (!isExempt(obvious.name) && !isExempt(namesOf(span, text, position).name)) return named([span, ...kept]);
+  return named(without(merge(kept), [obvious]).filter(({ certainty }) => certainty !== 'unsure'));
 }
 
-function unexempted(
-  text: string,
-  spans: readonly Span[],
-  { key = '', name = key }: Position,
-  isExempt: IsExempt,
-): Span[] {
-  const label = key.replace(/^-+/, '');
-  const free = spans.filter(
-    (span) => isExempt(nameOf(span, name)) || isExempt(span.key) || (!span.named && isExempt(label || span.kind)),
-  );
+function unexempted(text: string, spans: readonly Span[], position: Position, isExempt: IsExempt): Span[] {
+  const label = (position.key ?? '').replace(/^-+/, '');
+  const free = spans.filter((span) => {
+    const { name } = namesOf(span, text, position);
+    const byKind = !label || (!name && !position.isField);
+    return (
+      isExempt(name) || isExempt(span.key) || (!span.named && (isExempt(label) || (byKind && isExempt(span.kind))))
+    );
+  });
   const kept = without(spans, [...free, ...exemptRanges(text, label, isExempt)]);
   // One answer settles all the doubts about a value.
   return free.length > 0 ? kept.filter(({ certainty }) => certainty !== 'unsure') : kept;
@@ -73,7 +75,10 @@ function spansIn(text: string, key: string, passwordAt: number | undefined): Spa
   const at = passwordAt ?? (role === 'public' ? undefined : strongPasswordAt(visible, role));
   const password: Span[] =
     at === undefined ? [] : [{ start: at, end: text.length, certainty: 'unsure', kind: 'password' }];
-  return [...whole, ...scan(visible, { key, role, depth: 0 }), ...tokens, ...password];
+  // The flag in `-pPASSWORD` is no part of the credential, though the two make one word.
+  const from = passwordAt && text.startsWith('-p') ? passwordAt : 0;
+  const inside = scan(visible, { key, role, depth: 0 }).map((span) => ({ ...span, start: Math.max(span.start, from) }));
+  return [...whole, ...password, ...inside.filter(({ start, end }) => start < end), ...tokens];
 }
 
 /** Alone, or after a user's name. A thing's own name may have such marks too. */
@@ -84,19 +89,6 @@ function strongPasswordAt(text: string, role: Role): number | undefined {
 
 function isWhole([token]: readonly Span[], start: number, text: string): boolean {
   return token?.start === start && token.end === text.length;
-}
-
-/** A name comes from the text, where it may be anything, the credential included. */
-function isSafe(name: string): boolean {
-  return /^\w[\w.-]{0,63}$/.test(name) && !isRandom(name) && tokenSpans(name).length === 0;
-}
-
-/** A span with no telling name of its own takes that of the value. */
-function nameOf({ key = '', named, kind }: Span, outer: string): string {
-  const label = outer.replace(/^-+/, '');
-  // In `-e NAME=value`, the flag says less than the name.
-  const names = named || outer.startsWith('-') ? [key, label] : [label, key];
-  return names.find((name) => name.length > 1 && isSafe(name)) ?? kind;
 }
 
 function byStart<R extends Range>(ranges: readonly R[]): R[] {
@@ -113,18 +105,18 @@ function without<R extends Range>(ranges: readonly R[], holes: readonly Range[])
   });
 }
 
-/** Findings that overlap become one. The first gives the name, since the name of a later one may be part of it. */
-function merge(findings: readonly Finding[]): Finding[] {
-  const merged: Finding[] = [];
-  for (const { name, certainty, start, end } of byStart(findings)) {
+/** Spans that overlap become one. The first gives the name, since the name of a later one may be part of it. */
+function merge(spans: readonly Span[]): Span[] {
+  const merged: Span[] = [];
+  for (const span of byStart(spans)) {
     const last = merged.at(-1);
-    if (!last || last.end <= start) {
-      merged.push({ name, certainty, start, end });
+    if (!last || last.end <= span.start) {
+      merged.push({ ...span });
       continue;
     }
-    last.end = Math.max(last.end, end);
-    if (RANKS[certainty] > RANKS[last.certainty]) last.certainty = certainty;
-    if (certainty === 'obvious') last.name = name;
+    if (span.named && !last.named && span.start === last.start) Object.assign(last, { key: span.key, named: true });
+    last.end = Math.max(last.end, span.end);
+    if (RANKS[span.certainty] > RANKS[last.certainty]) last.certainty = span.certainty;
   }
   return merged;
 }

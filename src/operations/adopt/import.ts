@@ -1,5 +1,6 @@
 import { attempt, Failure } from '../../model/errors.js';
 import { same } from '../../model/json.js';
+import { checkPlainNames, meantIn } from '../../model/plain.js';
 import { usage } from '../../model/rules.js';
 import { redactText } from '../../model/secrets.js';
 import { commandFor, type Subject } from '../../model/steps.js';
@@ -28,7 +29,12 @@ export function importOne(query: Query, options: ImportOptions): Change {
           'Add the server under its new name, and remove this one.',
         );
       }
-      const plan = planImport(ws, subject, found ? foundEntries(ws, subject, from) : [], options);
+      const entries = found ? foundEntries(ws, subject, from) : [];
+      checkPlainNames(
+        options.plain ?? [],
+        entries.map(({ entry }) => entry),
+      );
+      const plan = planImport(ws, subject, entries, options);
       return withState(ws, plan, { name: as ?? subject.name, scope: subject.scope });
     },
   };
@@ -43,9 +49,20 @@ export function importAll(options: ImportOptions): Change {
       const found = unmanagedIn(ws, scope).filter(
         ({ section }) => !from || section.key === ws.section(from, scope)?.key,
       );
-      const plans = [...new Set(found.map(({ name }) => name))].map((name): Partial<Plan> => {
-        const entries = foundEntries(ws, { name, scope }, from).filter(({ state }) => state === 'unmanaged');
-        const chosen = ws.store(scope).lock.get(name) ? { ...options, from: undefined } : options;
+      const servers = [...new Set(found.map(({ name }) => name))].map((name) => ({
+        name,
+        entries: foundEntries(ws, { name, scope }, from).filter(({ state }) => state === 'unmanaged'),
+      }));
+      const { plainFor, notes } = shareOut(
+        options.plain ?? [],
+        servers.flatMap(({ entries }) => entries),
+      );
+      const plans = servers.map(({ name, entries }): Partial<Plan> => {
+        const chosen = {
+          ...options,
+          from: ws.store(scope).lock.get(name) ? undefined : from,
+          plain: plainFor(entries),
+        };
         const plan = attempt(() => {
           checkLeavesServerAlone(ws, { name, scope }, entries);
           return planImport(ws, { name, scope }, entries, chosen);
@@ -58,8 +75,30 @@ export function importAll(options: ImportOptions): Change {
         };
       });
       const malformed = malformedFiles(ws.sections(scope)).map(({ message }) => message);
-      return joinPlans([...plans, { notes: [...malformed, ...(options.scope ? [] : otherScopeNotes(ws))] }]);
+      return joinPlans([...plans, { notes: [...notes, ...malformed, ...(options.scope ? [] : otherScopeNotes(ws))] }]);
     },
+  };
+}
+
+/** Gives each name from `--plain` to those servers alone that it can have been meant for. */
+function shareOut(
+  plain: readonly string[],
+  entries: readonly FoundEntry[],
+): { plainFor: (own: readonly FoundEntry[]) => string[]; notes: string[] } {
+  checkPlainNames(
+    plain,
+    entries.map(({ entry }) => entry),
+  );
+  const definitions = entries.flatMap(({ definition }) => (definition instanceof Failure ? [] : [definition]));
+  const shares = plain.map((name) => ({ name, takers: new Set<unknown>(meantIn(name, definitions)) }));
+  return {
+    plainFor: (own) =>
+      shares.filter(({ takers }) => own.some(({ definition }) => takers.has(definition))).map(({ name }) => name),
+    notes: shares
+      .filter(({ takers }) => takers.size === 0)
+      .map(
+        ({ name }) => `--plain ${name} does not single out a value here, and was not used. Import its server by name.`,
+      ),
   };
 }
 

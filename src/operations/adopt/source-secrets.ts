@@ -1,12 +1,13 @@
 // A literal secret never enters the lock, and its only copy is never destroyed.
 
-import type { Definition } from '../../model/definition.js';
+import { type Definition, mapTexts } from '../../model/definition.js';
 import { attempt, Failure, throwAll } from '../../model/errors.js';
 import { own } from '../../model/json.js';
 import { parseText, variableReference } from '../../model/references.js';
-import { secretDetails, variableFor } from '../../model/rules.js';
-import { describeSecret, findSecrets, replaceSecrets, type Secret } from '../../model/secrets.js';
-import { isMovable, variableHolding } from '../../planning/literal-secrets.js';
+import { hasOrMayHave, pointAt, refusal, withVariable } from '../../model/secret-advice.js';
+import { variableFor } from '../../model/secret-names.js';
+import { describeSecret, findSecrets, isMovable, replaceSecrets, type Secret } from '../../model/secrets.js';
+import { variableHolding } from '../../planning/literal-secrets.js';
 import type { Host } from '../../system/host.js';
 import { resolveParts } from '../../trust/launch.js';
 
@@ -25,16 +26,32 @@ export function referToSecrets(
   const problems = findSecrets(found, plain).flatMap((secret) =>
     checkOverride(host, name, secret, found, asked, secrets),
   );
+  const variableOf = (secret: Secret): string | false | undefined =>
+    isMovable(secret) && variableHolding(host.env, name, secret, asked);
+  const unheld = findSecrets(asked, plain).filter((secret) => !stays(secret) && !variableOf(secret));
   const replace = (secret: Secret): string => {
     if (stays(secret)) return secret.value;
-    const variable = isMovable(secret) && variableHolding(host.env, name, secret, asked);
+    const variable = variableOf(secret);
     if (variable) return variableReference(variable);
-    problems.push(stillLiteral(name, secret));
+    problems.push(stillLiteral(name, secret, asked));
     return secret.value;
   };
-  const definition = replaceSecrets(asked, replace, plain);
+  const definition = replaceSecrets(referToWholes(host, name, asked, unheld), replace, plain);
   throwAll(problems);
   return { definition, secrets };
+}
+
+/** A variable may hold all of the text that a secret is part of, as `DATABASE_URL` does. */
+function referToWholes(host: Host, name: string, definition: Definition, secrets: readonly Secret[]): Definition {
+  return mapTexts(definition, (text, field, key) => {
+    const secret = secrets.find((each) => each.text === text && each.keyPath[0] === field);
+    if (!secret?.isPart || text.includes('${')) return text;
+    // In an argument, it may follow a name.
+    const [lead = ''] = (field === 'args' && /^[\w.-]+=/.exec(text.slice(0, secret.start))) || [];
+    const whole = { title: key ?? field, value: text.slice(lead.length), keyPath: [field, key ?? ''], isPart: false };
+    const variable = variableHolding(host.env, name, whole, definition);
+    return variable ? lead + variableReference(variable) : text;
+  });
 }
 
 /** A flag that replaces a secret must give the very same value, or name the keyring entry that it should move to. */
@@ -66,15 +83,17 @@ function checkOverride(
   ];
 }
 
-function stillLiteral(name: string, secret: Secret): Failure {
-  const movable = isMovable(secret);
-  const ways = movable
-    ? `Set ${variableFor(name, secret)} to that value and import again; or add --guard to move it into the OS keyring.`
-    : 'Take it out of the entry by hand, then import again.';
-  return new Failure(
-    'LITERAL_SECRET',
-    `${name} ${secret.certainty === 'unsure' ? 'may have' : 'has'} a literal secret in its ${describeSecret(secret)}, which must not enter the lock.`,
-    `${ways} If it is no secret, add --plain ${secret.name}.`,
-    movable ? secretDetails(secret) : {},
-  );
+function stillLiteral(name: string, secret: Secret, definition: Definition): Failure {
+  const variable = variableFor(name, secret);
+  const orWhole =
+    secret.keyPath[0] === 'env' && !secret.text.includes('${') ? `, or ${secret.keyPath[1]} to all of it` : '';
+  return refusal(name, secret, {
+    code: 'LITERAL_SECRET',
+    statement: `${name} ${hasOrMayHave([secret])} a literal secret, which must not enter the lock, in its ${pointAt(secret, definition)}.`,
+    byVariable: secret.isPart
+      ? `Set ${variable} to the secret alone, which gives ${withVariable(name, secret)}${orWhole}, and import again.`
+      : `Set ${variable} to that value and import again.`,
+    byKeyring: 'Or add --guard to move it into the OS keyring.',
+    offers: 'keyring',
+  });
 }

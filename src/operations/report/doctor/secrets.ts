@@ -1,46 +1,92 @@
 // Literal secrets, named by their keys, and who else can read the files that hold them.
+import type { Server } from '../../../model/definition.js';
+import { attempt, Failure } from '../../../model/errors.js';
 import { holdsPlaceholder } from '../../../model/placeholders.js';
 import { variableReference } from '../../../model/references.js';
-import { variableFor } from '../../../model/rules.js';
-import { describeSecret, findSecrets } from '../../../model/secrets.js';
-import { commandFor } from '../../../model/steps.js';
+import { byHand, hasOrMayHave } from '../../../model/secret-advice.js';
+import { variableFor } from '../../../model/secret-names.js';
+import { describeSecret, findSecrets, isMovable, type Secret } from '../../../model/secrets.js';
+import { commandFor, type Subject } from '../../../model/steps.js';
 import { inWords, shellLine } from '../../../model/text.js';
+import { moveToVariables } from '../../../planning/literal-secrets.js';
+import { PROVIDERS } from '../../../providers/index.js';
 import { inspectFile } from '../../../system/files.js';
 import { trackingOf } from '../../../system/git.js';
+import { inspect } from '../../../workspace/inspect.js';
 import type { Workspace } from '../../../workspace/workspace.js';
 import type { Place, Report } from './report.js';
 
 const READABLE_BY_OTHERS = 0o004;
 
-/** `remedy` is how a secret leaves this place: by `import`, by an edit to the lock, or by one to the entry. */
+/** How a secret leaves its place: by `import`, by an edit to the lock, or by one to the entry. */
+type Remedy = 'import' | 'lock' | 'by-hand';
+
 export function auditSecrets(
   ws: Workspace,
   report: Report,
   place: Place,
   value: unknown,
-  remedy: 'import' | 'lock' | 'by-hand',
+  remedy: Remedy,
   plain: readonly string[] = [],
 ): void {
   const secrets = findSecrets(value, plain).filter((secret) => !holdsPlaceholder(secret.value));
-  const [first] = secrets;
-  if (!first) return;
-  const { server: name = '', scope = 'user', provider = '' } = place;
-  const variable = variableFor(name, first);
-  const fixes = {
-    import: `Move it to the OS keyring: ${commandFor('import', { name, scope }, '--from', provider, '--guard')}`,
-    lock: `Set ${variable} to it, write ${variableReference(variable)} in its place, then run: ${commandFor('sync', { name, scope })}`,
-    'by-hand': `Take it out by hand. Where the agent expands references, set ${variable} to it and refer to that.`,
-  };
-  const movable =
-    remedy !== 'import' || secrets.every(({ keyPath, value }) => keyPath[0] !== 'extras' && !value.includes('${'));
+  if (secrets.length === 0) return;
+  const { server: name = '', scope = 'user' } = place;
+  const fix = fixFor(ws, place, { name, scope }, secrets, remedy);
   const where = inWords([...new Set(secrets.map(describeSecret))]);
-  report.add(
-    'literal-secret',
-    place,
-    `${name} has a literal secret in its ${where}.`,
-    fixes[movable ? remedy : 'by-hand'],
-  );
+  if (fix)
+    report.add('literal-secret', place, `${name} ${hasOrMayHave(secrets)} a literal secret in its ${where}.`, fix);
   auditExposure(ws, report, { ...place, server: undefined });
+}
+
+/** Undefined for our own copy of a secret in the lock, since the lock's finding covers it. */
+function fixFor(
+  ws: Workspace,
+  { provider }: Place,
+  subject: Subject,
+  secrets: readonly Secret[],
+  remedy: Remedy,
+): string | undefined {
+  const { name, scope } = subject;
+  const locked = attempt(() => ws.store(scope).lock.get(name));
+  const server = locked instanceof Failure ? undefined : locked;
+  const fixed = secrets.find((secret) => !isMovable(secret));
+  const unsure = new Set(secrets.flatMap((secret) => (secret.certainty === 'unsure' ? [secret.name] : [])));
+  const plain = [...unsure].flatMap((each) => ['--plain', each]);
+  // Each command ends its line, so that it can be pasted.
+  const orPlain = (verb: string, ...rest: string[]): string =>
+    plain.length > 0 ? `\nIf it is no secret: ${commandFor(verb, subject, ...rest, ...plain)}` : '';
+
+  if (remedy === 'lock' && server) {
+    const fix = fixed ? `${byHand(name, fixed)} Then run: ${commandFor('sync', subject)}` : fixInLock(subject, server);
+    return fix + orPlain('update');
+  }
+  if (remedy === 'import' && provider) {
+    const move = `Move it to the OS keyring: ${commandFor('import', subject, '--from', provider, '--guard')}`;
+    return (fixed ? byHand(name, fixed) : move) + orPlain('import', '--from', provider);
+  }
+  const section = server && provider && ws.section(provider, scope);
+  const state = section && attempt(() => inspect(ws, section, name).state);
+  if (server && (state === 'clean' || state === 'outdated')) {
+    const held = findSecrets(server.definition).map(({ value }) => value);
+    if (secrets.every(({ value }) => held.includes(value))) return undefined;
+    return `The lock has it no longer. Bring the entry up to date: ${commandFor('sync', subject)}`;
+  }
+  const variables = inWords([...new Set(secrets.map((secret) => variableFor(name, secret)))]);
+  return `Take it out by hand. Where the agent expands references, keep it in ${variables} and refer to that.`;
+}
+
+function fixInLock(subject: Subject, { definition, plain, route, targets }: Server): string {
+  const { value, secrets } = moveToVariables(subject.name, definition, plain);
+  const variables = [...secrets.keys()];
+  const [what, where] = variables.length > 1 ? ['the secrets', 'their places'] : ['the secret alone', 'its place'];
+  const edit = `Set ${inWords(variables)} to ${what}, and write ${inWords(variables.map(variableReference))} in ${where} in the lock.`;
+  const unable = targets
+    .map((id) => PROVIDERS[id])
+    .filter(({ encode }) => route === 'direct' && attempt(() => encode(value)) instanceof Failure);
+  if (unable.length === 0) return `${edit} Then run: ${commandFor('sync', subject)}`;
+  const agents = inWords(unable.map(({ title }) => title));
+  return `${edit} For ${agents}, only the guard can fill that in, so then run: ${commandFor('update', subject, '--guard')}`;
 }
 
 const audited = new WeakMap<Report, Set<string>>();
