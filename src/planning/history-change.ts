@@ -3,7 +3,7 @@
 import { type Definition, inProviderOrder, type Server } from '../model/definition.js';
 import { attempt, Failure } from '../model/errors.js';
 import { isInsecure } from '../model/rules.js';
-import { findSecrets } from '../model/secrets.js';
+import { findSecrets, isMovable } from '../model/secrets.js';
 import type { Provider } from '../providers/provider.js';
 import type { KeptEntry, ServerChange } from '../state/history-format.js';
 import { type LockedServer, toLocked } from '../state/locked-server.js';
@@ -16,7 +16,7 @@ import { placeOfSection } from '../workspace/section.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { type Decision, edits } from './decide.js';
 import type { Intent } from './intent.js';
-import { isMovable, moveToVariables } from './literal-secrets.js';
+import { moveToVariables } from './literal-secrets.js';
 
 /** A server as the history spells it, and the secrets that it leaves out, by the variables in their places. */
 export function forHistory(name: string, server: Server): { locked: LockedServer; secrets: Map<string, string> } {

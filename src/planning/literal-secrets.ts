@@ -6,8 +6,6 @@ import { inputFor, variableFor } from '../model/secret-names.js';
 import { isMovable, replaceSecrets, type Secret } from '../model/secrets.js';
 import type { Host } from '../system/host.js';
 
-export { isMovable };
-
 /** Files a value under its usual name, with a number after it where that name means something else. */
 function claim(
   values: Map<string, string>,

@@ -65,7 +65,8 @@ function referenceValues(resolved: Resolved, plain: readonly string[]): LaunchVa
     // A piece of a URL may be part of its path, or of its host, which parsing puts in lower case.
     values.push(...[{ text: value.toLowerCase(), isCredential }, ...pathParts(value)].map(rated));
   }
-  const names = reference.kind === 'variable' ? [reference.name, key] : [];
+  // A `--plain` that was given for a dummy key must not uncover the real one.
+  const names = reference.kind === 'variable' && !isCredential ? [reference.name, key] : [];
   const isHarmless =
     names.some((name) => plain.includes(name)) ||
     /^(?:true|false)$/i.test(value) ||

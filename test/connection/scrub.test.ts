@@ -50,7 +50,8 @@ test.each([
   expect(levelOf(launchWith({ [name]: value }), value)).toBe(level);
 });
 
-test('--plain frees a referenced value', () => {
+test('--plain frees a referenced value, unless it is named as a credential', () => {
+  expect(levelOf(launchWith({ API_KEY: KEY }, undefined, ['API_KEY']), KEY)).toBe('credential');
   expect(levelOf(launchWith({ X: KEY }, undefined, ['X']), KEY)).toBeUndefined();
 });
 

@@ -1,6 +1,7 @@
 import { findSecrets, redact, redactForeign, redactText, redactTokens } from '../../src/model/secrets.js';
+import { seeded } from '../support/draw.mjs';
 import { HARMLESS, SECRET } from './credential-cases.js';
-import { fill, seeded } from './fill.js';
+import { fill } from './fill.js';
 
 const FILLS = 20;
 const HEX = '9f86d081884c7d659a2feaa0c55ad015';

@@ -4,8 +4,9 @@ import { checkNewServer, checkServer } from '../../src/model/rules.js';
 import { questionIn } from '../../src/model/secret-advice.js';
 import { findSecrets, redactText } from '../../src/model/secrets.js';
 import { moveToVariables } from '../../src/planning/literal-secrets.js';
+import { seeded } from '../support/draw.mjs';
 import { SECRET } from './credential-cases.js';
-import { fill, seeded } from './fill.js';
+import { fill } from './fill.js';
 
 const KEY = 'q7Xk2PzV9wLm4RtB8nJc5HdY';
 const OTHER = '9f86d081884c7d659a2feaa0c55ad015';

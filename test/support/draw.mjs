@@ -1,0 +1,36 @@
+// Draws the random parts of a made-up credential: ‹hex32›, ‹uuid›, ‹base64 TEXT› and the like.
+
+const [LOWER, UPPER, DIGITS] = ['abcdefghijklmnopqrstuvwxyz', 'ABCDEFGHIJKLMNOPQRSTUVWXYZ', '0123456789'];
+const MIX = LOWER + UPPER + DIGITS;
+const ALPHABETS = {
+  num: DIGITS,
+  hex: `${DIGITS}abcdef`,
+  low: LOWER + DIGITS,
+  up: UPPER + DIGITS,
+  mix: MIX,
+  url: `${MIX}-_`,
+  std: `${MIX}+/`,
+};
+
+export function seeded(seed) {
+  let state = seed;
+  return () => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return state / 2 ** 32;
+  };
+}
+
+function draw(what, random) {
+  if (what.startsWith('base64 ')) return Buffer.from(what.slice(7)).toString('base64');
+  if (what === 'uuid') return [8, 4, 4, 4, 12].map((length) => draw(`hex${length}`, random)).join('-');
+  const alphabet = ALPHABETS[what.replace(/\d+/, '')];
+  const length = Number(what.replace(/\D+/, ''));
+  return Array.from({ length }, () => alphabet[Math.floor(random() * alphabet.length)]).join('');
+}
+
+/** Returns the text with its parts drawn, and the credentials that «…» marked in it. */
+export function drawCase(template, random) {
+  let filled = template;
+  while (filled.includes('‹')) filled = filled.replace(/‹([^‹›]*)›/g, (_mark, what) => draw(what, random));
+  return { text: filled.replace(/[«»]/g, ''), secrets: [...filled.matchAll(/«(.*?)»/g)].map(([, secret]) => secret) };
+}
