@@ -50,7 +50,7 @@ export function historyOf(
       before: from?.locked,
       after: to?.locked,
       variables: filledList([...(from?.secrets.keys() ?? [])]),
-      held: from && to && from !== to ? heldSecrets(from.secrets, to.secrets) : undefined,
+      held: earlier && after.server && from !== to ? heldSecrets(name, earlier, after.server) : undefined,
       consented: replacesConsented(ws, intent) || undefined,
       offHere,
       project: offHere === undefined ? undefined : ws.project?.root,
@@ -60,9 +60,14 @@ export function historyOf(
   ];
 }
 
-function heldSecrets(before: Map<string, string>, after: Map<string, string>): ServerChange['held'] {
-  const pairs = [...before].flatMap(([variable, value]) =>
-    [...after].filter(([, each]) => each === value).map(([now]) => [variable, now]),
+/** The secrets in a server, judged by an earlier `plain` list: a value that is plain now may have been one then. */
+export function secretsIn(name: string, { definition }: Server, plain: readonly string[]): Map<string, string> {
+  return moveToVariables(name, definition, plain).secrets;
+}
+
+function heldSecrets(name: string, before: Server, after: Server): ServerChange['held'] {
+  const pairs = [...secretsIn(name, before, before.plain)].flatMap(([variable, value]) =>
+    [...secretsIn(name, after, before.plain)].filter(([, each]) => each === value).map(([now]) => [variable, now]),
   );
   return pairs.length > 0 ? Object.fromEntries(pairs) : undefined;
 }

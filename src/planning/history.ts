@@ -48,13 +48,11 @@ function rememberServers(ws: Workspace, scope: Scope, changes: readonly ServerCh
   }
 }
 
-/** The servers that a lock has lost and that had no entry, so that undoing a sync brings them back with the others. */
-export function lostWithoutEntries(ws: Workspace, scope: Scope, names: readonly string[]): ServerChange[] {
-  const root = ws.rootOf(scope);
-  const present = new Set(names);
-  const lost = ws
-    .history()
-    .knownNames(scope, root)
-    .filter((name) => !present.has(name));
-  return lost.map((name) => ({ name, scope, before: ws.history().lastKnown({ name, scope, root }) }));
+/** A server that was off has no entry for a sync to take out, yet an undo should bring it back with the others. */
+export function lostWhileOff(ws: Workspace, scope: Scope, names: readonly string[]): ServerChange[] {
+  const [history, root, present] = [ws.history(), ws.rootOf(scope), new Set(names)];
+  return history.knownNames(scope, root).flatMap((name) => {
+    const before = present.has(name) ? undefined : history.lastKnown({ name, scope, root });
+    return before?.enabled === false ? [{ name, scope, before }] : [];
+  });
 }

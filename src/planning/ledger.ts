@@ -12,7 +12,7 @@ import type { Workspace } from '../workspace/workspace.js';
 import { type Decision, writes } from './decide.js';
 import type { Intent } from './intent.js';
 import type { Plan } from './plan.js';
-import { dropSecrets } from './secrets.js';
+import { dropSecrets, recordLoaders } from './secrets.js';
 
 export function planLedger(ws: Workspace, intent: Intent, decisions: readonly Decision[]): Partial<Plan> {
   const { name, scope, consent } = intent;
@@ -23,6 +23,8 @@ export function planLedger(ws: Workspace, intent: Intent, decisions: readonly De
   if (!store.lock.exists || !same(receipts, store.ledger.get(name).receipts ?? []))
     store.ledger.update(name, { receipts });
 
+  const earlier = intent.before.server;
+  if (earlier && earlier !== server) recordLoaders(store, name, earlier.definition);
   if (consent === 'given' && server) {
     // Where no record is needed, one still fixes the PATH that `test` and `call` find a command on.
     const counts =

@@ -46,7 +46,7 @@ export function handOnSecrets(store: Store, name: string, definition: Definition
   return { records: ids.map((id) => ({ name, scope, kind: 'secret', action: 'update', detail: `${id}, handed on` })) };
 }
 
-/** Must come before new consent, which would otherwise widen the secrets whose records have no loaders. */
+/** Completes the records that have no loaders, before a new definition or new consent changes what they are taken to have. */
 export function recordLoaders(store: Store, name: string, definition: Definition): void {
   const { secrets } = store.ledger.get(name);
   if (!secrets?.some(({ loaders }) => !loaders)) return;

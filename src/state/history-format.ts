@@ -30,7 +30,7 @@ const ServerChangeSchema = v.object({
   after: v.optional(LockedServerSchema),
   /** The references in `before` that stand in for its secrets. */
   variables: v.optional(v.array(v.string())),
-  /** For each of those whose secret the change left in the lock: the reference that stands for it in `after`. */
+  /** For each of those whose secret the change left in the lock: the variable that would stand for it afterwards. */
   held: v.optional(v.record(v.string(), v.string())),
   /** The change replaced a definition that had consent. */
   consented: v.optional(v.boolean()),

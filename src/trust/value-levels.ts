@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { LaunchValue, Level } from '../connection/launch.js';
 import { namesSecret, roleOf } from '../model/credentials/names.js';
+import { tokenSpans } from '../model/credentials/shapes.js';
 import type { Field } from '../model/definition.js';
 import type { Reference } from '../model/references.js';
 import { linesOf, partsOf, pathParts, type ValuePart } from './value-parts.js';
@@ -65,8 +66,9 @@ function referenceValues(resolved: Resolved, plain: readonly string[]): LaunchVa
     // A piece of a URL may be part of its path, or of its host, which parsing puts in lower case.
     values.push(...[{ text: value.toLowerCase(), isCredential }, ...pathParts(value)].map(rated));
   }
-  // A `--plain` that was given for a dummy key must not uncover the real one.
-  const names = reference.kind === 'variable' && !isCredential ? [reference.name, key] : [];
+  // A `--plain` that was given for a dummy key or URL must not uncover the real one, so it frees only a bare id.
+  const isBareId = reference.kind === 'variable' && !isCredential && /^[\w.-]+$/.test(value);
+  const names = isBareId && tokenSpans(value).length === 0 ? [reference.name, key] : [];
   const isHarmless =
     names.some((name) => plain.includes(name)) ||
     /^(?:true|false)$/i.test(value) ||
@@ -103,8 +105,9 @@ function levelOf({ text, isCredential }: ValuePart): Level {
     // A password such as `postgres` is also a word that its server uses all the time.
     if (/^[a-z]{1,10}$/.test(text)) return 'sensitive';
     if (isOrdinary) return 'private';
-    // A shorter one could turn up by chance in an image's base64.
-    return text.length < 8 ? 'secret' : 'credential';
+    // A short one could turn up by chance in an image's base64, and one such as `shop_development` in any file.
+    const mayBeData = text.length < 8 || (!/[A-Z\d]/.test(text) && isMadeOfWords(text));
+    return mayBeData ? 'secret' : 'credential';
   }
   if (isOrdinary) return 'sensitive';
   // Of a URL, a path or a sentence, identifiers lose only the random parts, which are rated by themselves.

@@ -96,3 +96,16 @@ test("when this package moves, status says that the guard's entry is outdated an
   expect(entries(box, CLAUDE).mock.args[0]).toBe(box.path('moved/bin/run.js'));
   expect(await moved('status', '--check')).toMatchObject({ code: 0 });
 });
+
+test('a lock has version 2 while its plain list names a value as 0.2.0 cannot', async () => {
+  const box = new Sandbox();
+  const line = 'mcp add docs https://example.com/9f86d081884c7d659a2feaa0c55ad015/mcp --yes';
+  const { literalSecret } = await box.json(line);
+  const versionWith = async (name) => {
+    await box.ok(`${line} --plain ${name}`);
+    const { schemaVersion } = box.readJson(LOCK);
+    await box.ok('mcp remove docs --yes');
+    return schemaVersion;
+  };
+  expect([await versionWith(literalSecret), await versionWith('url')]).toEqual([2, 1]);
+});

@@ -120,6 +120,17 @@ describe('a sync', () => {
     await box.ok('mcp status --check');
   });
 
+  test('is undone without a server that was on, and was deleted by hand long before', async () => {
+    const box = new Sandbox();
+    for (const line of [ADD_DOCS, 'mcp add old --direct --agents cursor --yes -- old']) await box.ok(line);
+    rewrite(box, LOCK, ({ servers }) => delete servers.old);
+    rewrite(box, CURSOR, ({ mcpServers }) => delete mcpServers.old);
+    await box.ok('mcp sync --yes');
+    box.write(LOCK, { schemaVersion: 1, servers: {} });
+    for (const verb of ['sync', 'undo']) await box.ok(`mcp ${verb} --yes`);
+    expect(Object.keys(entries(box, LOCK))).toEqual(['docs']);
+  });
+
   test('says so when it cannot put a guarded server back in the lock', async () => {
     const box = new Sandbox();
     await Mock.guarded(box);
@@ -158,6 +169,14 @@ test('an undo puts each secret that the lock still holds in its own place', asyn
   expect(entries(box, LOCK).s.args).toEqual([expect.stringMatching(/^\$\{\w+\}$/), second]);
 });
 
+test('undoing --plain keeps the value', async () => {
+  const box = new Sandbox();
+  const s = { command: 'srv', env: { DBPASS: 'tiger' }, targets: ['claude'], addedAt: 'then' };
+  box.write(LOCK, { schemaVersion: 1, servers: { s } });
+  for (const line of ['sync', 'update s --plain DBPASS', 'undo']) await box.ok(`mcp ${line} --yes`);
+  expect(entries(box, LOCK)).toEqual({ s });
+});
+
 describe('in a project, an undo', () => {
   async function withDocs() {
     const box = new Sandbox();
@@ -183,6 +202,21 @@ describe('in a project, an undo', () => {
     for (const line of [`update docs --url ${DOCS_URL}`, 'undo']) await box.ok(`mcp ${line} --yes`);
     expect(JSON.stringify(entries(box, 'shop/.mcp.json'))).not.toContain('pulled');
     await refused(box, 'mcp enable docs --yes', 'CONSENT_REQUIRED');
+  });
+
+  test('never reaches consent that a removal revoked, however far back it goes', async () => {
+    const box = await withDocs();
+    for (const line of ['disable docs', 'enable docs', 'remove docs', 'undo', 'undo', 'undo'])
+      await box.ok(`mcp ${line} --yes`);
+    expect(entries(box, 'shop/.mcp.json')).toEqual({});
+  });
+
+  test('leaves a server off that a colleague has turned off since', async () => {
+    const box = await withDocs();
+    await box.ok(`mcp update docs --url ${DOCS_URL}/v2 --yes`);
+    rewrite(box, `shop/${LOCK}`, ({ servers }) => Object.assign(servers.docs, { enabled: false }));
+    expect(await box.ok('mcp undo --yes')).toMatchObject({ state: 'off' });
+    expect(entries(box, `shop/${LOCK}`).docs.url).toBe(DOCS_URL);
   });
 
   test('that brings earlier entries back does not call the server off', async () => {

@@ -42,6 +42,7 @@ test.each([
   ['WORKSPACE_ID', '550e8400-e29b-41d4-a716-446655440000', 'private'],
   ['PASSWORD', 'plum-kettle-41', 'credential'],
   ['PASSWORD', 'x7#q', 'secret'],
+  ['PGPASSWORD', 'shop_development', 'secret'],
   ['X', KEY, 'secret'],
   ['X', 'k8#Qz!v2&Lp9$wX4', 'secret'],
   ['X', '550e8400-e29b-41d4-a716-446655440000', 'secret'],
@@ -50,7 +51,9 @@ test.each([
   expect(levelOf(launchWith({ [name]: value }), value)).toBe(level);
 });
 
-test('--plain frees a referenced value, unless it is named as a credential', () => {
+test('--plain frees a referenced id, and no credential', () => {
+  const url = `postgres://app:${KEY}@db/shop`;
+  expect(levelOf(launchWith({ DATABASE_URL: url }, undefined, ['DATABASE_URL']), KEY)).toBe('credential');
   expect(levelOf(launchWith({ API_KEY: KEY }, undefined, ['API_KEY']), KEY)).toBe('credential');
   expect(levelOf(launchWith({ X: KEY }, undefined, ['X']), KEY)).toBeUndefined();
 });

@@ -174,6 +174,8 @@ describe('a variable that loads code', () => {
     await guardWithSecret({}, [...IN_VARIABLE, ...LOADER]);
     dropLoaders();
     await box.ok('mcp call mock read');
+    for (const line of ['update mock --timeout 90 --yes', 'approve mock --yes', 'test mock'])
+      await box.ok(`mcp ${line}`);
   });
 });
 

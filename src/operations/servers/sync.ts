@@ -1,6 +1,6 @@
 import type { Scope } from '../../model/definition.js';
 import { attempt, Failure } from '../../model/errors.js';
-import { lostWithoutEntries } from '../../planning/history.js';
+import { lostWhileOff } from '../../planning/history.js';
 import type { Order } from '../../planning/intent.js';
 import type { Change, Plan } from '../../planning/plan.js';
 import { planOrders } from '../../planning/planner.js';
@@ -35,7 +35,7 @@ function withLostServers(ws: Workspace, plan: Plan): Plan {
   const dropping = new Set(plan.history.filter(({ after }) => !after).map(({ scope }) => scope));
   const lost = [...dropping].flatMap((scope) => {
     const changed = plan.history.filter((change) => change.scope === scope).map(({ name }) => name);
-    return lostWithoutEntries(ws, scope, [...changed, ...ws.store(scope).names()]);
+    return lostWhileOff(ws, scope, [...changed, ...ws.store(scope).names()]);
   });
   return { ...plan, history: [...plan.history, ...lost] };
 }

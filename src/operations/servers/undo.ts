@@ -3,12 +3,13 @@ import { Failure } from '../../model/errors.js';
 import { own, same } from '../../model/json.js';
 import { argvFor, step } from '../../model/steps.js';
 import { inWords } from '../../model/text.js';
-import { forHistory } from '../../planning/history-change.js';
+import { forHistory, secretsIn } from '../../planning/history-change.js';
 import { type Change, joinPlans, type Plan } from '../../planning/plan.js';
 import { plansOrThrow, tryOrder, withState } from '../../planning/planner.js';
 import { touchesServer } from '../../state/history.js';
 import type { ServerChange } from '../../state/history-format.js';
 import { fromLocked, type LockedServer } from '../../state/locked-server.js';
+import { hasRecordedConsent } from '../../trust/consent.js';
 import { recentChanges } from '../../workspace/history.js';
 import { hasProjectOverride } from '../../workspace/lookup.js';
 import { Workspace } from '../../workspace/workspace.js';
@@ -50,7 +51,7 @@ function reverseOverride(ws: Workspace, { name, offHere }: ServerChange): Plan |
 }
 
 function reverse(here: Workspace, change: ServerChange, { allowUnavailable }: UndoOptions): Plan | Failure[] {
-  const { name, scope, before, after, offHere, project, adopted, entries, consented } = change;
+  const { name, scope, before, after, offHere, project, adopted, entries } = change;
   // The override that a removal lifted belongs to the project that it was run in.
   const ws =
     project && project !== here.project?.root ? new Workspace({ ...here.host, cwd: project }, here.draft) : here;
@@ -61,6 +62,8 @@ function reverse(here: Workspace, change: ServerChange, { allowUnavailable }: Un
   const offInProject = offHere === undefined ? hasProjectOverride(ws, change) : !offHere;
   // Consent and secrets go with a server that was added, but not with one whose entries were there before.
   const keepsTrust = !after || Boolean(adopted?.length || entries);
+  // An undo may move consent back to the earlier definition, but never brings back one that was revoked.
+  const consented = change.consented && current && hasRecordedConsent(ws.store(scope), name, current);
   const restore = (server: Server | undefined): Plan | Failure[] =>
     tryOrder(ws, {
       name,
@@ -69,7 +72,9 @@ function reverse(here: Workspace, change: ServerChange, { allowUnavailable }: Un
       handling: { allowUnavailable, handBack: { adopted, entries } },
     });
 
-  let plan = restore(server);
+  // It has gone off since the change, as by a colleague's commit, and stays so.
+  const staysOff = server && current?.enabled === false && after?.enabled !== false;
+  let plan = restore(staysOff ? { ...server, enabled: false } : server);
   const codes = Array.isArray(plan) ? plan.map(({ code }) => code) : [];
   const needsGuard = lost.length > 0 && codes.includes('UNSUPPORTED');
   const isOff = server && (needsGuard || codes.includes('CONSENT_REQUIRED'));
@@ -98,7 +103,7 @@ function withSecrets(
   before: LockedServer,
   current: Server | undefined,
 ): { server: Server; lost: string[] } {
-  const inLock = current && forHistory(name, current).secrets;
+  const inLock = current && secretsIn(name, current, before.plain ?? []);
   const secretFor = (variable: string): string | undefined => inLock?.get(own(held, variable) ?? '');
   const text = JSON.stringify(before).replace(/\$\{([\w.-]+)\}/g, (reference, variable: string) => {
     const value = secretFor(variable);
@@ -109,7 +114,7 @@ function withSecrets(
 
 function checkReversible({ name, after, incomplete }: ServerChange, current: Server | undefined): void {
   const hint = 'To leave that change in force and reach the one before it: agents-pack mcp undo --skip';
-  // A server that an earlier undo left off, for want of consent, is still the same server.
+  // A server that has only gone off, as after an undo without consent, is still the same server.
   const comparable = (server: Server | undefined): unknown =>
     server && forHistory(name, { ...server, enabled: true }).locked;
   if (!same(comparable(current), comparable(after && fromLocked(after)))) {
