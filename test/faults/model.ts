@@ -41,7 +41,8 @@ export class Model {
   receipts: Record<string, Urls> = {};
   /** For each command, what it did to each server. */
   history: Change[][] = [];
-  expired: Change[] = [];
+  /** Each server as the lock had it at the last change. */
+  lastKnown: Record<string, Server | undefined> = {};
   births = 0;
 
   constructor(readonly names: string[]) {
@@ -80,7 +81,13 @@ export class Model {
   }
 
   sync(force: boolean): void {
-    this.#record(this.names.flatMap((name) => this.#apply(name, this.lock[name], { force })));
+    const isLostWhileOff = (name: string): boolean => !this.#owns(name) && this.lastKnown[name]?.enabled === false;
+    const lost = this.names
+      .filter(isLostWhileOff)
+      .map((name) => ({ name, before: this.lastKnown[name], adopted: [], kept: {} }));
+    const changes = this.names.flatMap((name) => this.#apply(name, this.lock[name], { force }));
+    // When a sync drops servers, those that were off go with them.
+    this.#record(changes.some(({ after }) => !after) ? [...changes, ...lost] : changes);
   }
 
   /** The entry in `from` must be unmanaged or drifted. */
@@ -92,11 +99,18 @@ export class Model {
   }
 
   undo(): void {
-    for (const { name, before, after, adopted, kept } of this.history.pop() ?? []) {
+    const undone = this.history.pop();
+    for (const { name, before, after, adopted, kept } of undone ?? []) {
       const [now, then] = [this.lock[name], after].map((server) => server && { ...server, enabled: true });
       if (!same(now, then)) throw new Refused();
       this.#become(name, same(before, after) ? this.lock[name] : before, { release: adopted, putBack: kept });
     }
+    if (undone) this.#remember(undone);
+  }
+
+  approve(name: string): void {
+    this.managed(name);
+    this.#remember([]);
   }
 
   adoptable(name: string): Agent[] {
@@ -118,8 +132,18 @@ export class Model {
   }
 
   #record(changes: Change[]): void {
-    if (changes.length > 0) this.history.push(changes);
-    if (this.history.length > HISTORY_KEPT) this.expired.push(...(this.history.shift() as Change[]));
+    if (changes.length === 0) return;
+    this.history = [...this.history, changes].slice(-HISTORY_KEPT);
+    this.#remember(changes);
+  }
+
+  #remember(changes: Change[]): void {
+    for (const name of this.names) {
+      const server = this.lock[name];
+      const isNews =
+        changes.some((change) => change.name === name) || (server && !(server.enabled && this.lastKnown[name]));
+      if (isNews) this.lastKnown[name] = server;
+    }
   }
 
   #apply(name: string, after: Server | undefined, options: Options): Change[] {
@@ -134,8 +158,7 @@ export class Model {
     if (same(before, after) && edited.length + adopted.length === 0) return [];
     const kept = edited.filter(({ state, entry }) => state !== 'clean' && (entry || same(before, after)));
     // A server that someone took out of the lock comes back as we last left it.
-    const lastKnown = [...this.expired, ...this.history.flat()].findLast((change) => change.name === name)?.after;
-    const earlier = before ?? (after ? undefined : lastKnown);
+    const earlier = before ?? (after ? undefined : this.lastKnown[name]);
     return [
       { name, before: earlier, after, adopted, kept: Object.fromEntries(kept.map((each) => [each.agent, each])) },
     ];

@@ -98,7 +98,7 @@ export class World {
       [`sync${forced} --yes`, (m) => m.sync(force)],
       [`disable ${name} --yes`, (m) => m.update(name, { enabled: false })],
       [`enable ${name} --yes`, (m) => m.update(name, { enabled: true })],
-      [`approve ${name} --yes`, (m) => m.managed(name)],
+      [`approve ${name} --yes`, (m) => m.approve(name)],
       ['undo --yes', (m) => m.undo()],
     ];
     for (const from of this.#model.adoptable(name)) {
