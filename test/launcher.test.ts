@@ -5,12 +5,13 @@ import { stamped } from '../scripts/build/launchable.mjs';
 import { checkLoadable } from '../scripts/build/loadable.mjs';
 import { replaceOnce } from '../scripts/build/trims.mjs';
 import { withBug } from './support/bug.mjs';
+import { isRoot } from './support/ordinary-user.js';
 import { repository, Sandbox } from './support/sandbox.mjs';
 
 const ADD = 'mcp add docs https://example.com/mcp';
 const CACHE = `node-${process.version}-${process.arch}.cache`;
 const MAP = JSON.parse(fs.readFileSync(path.join(repository, 'dist/main.js.map'), 'utf8'));
-const asRoot = process.geteuid?.() === 0 ? test : test.skip;
+const asRoot = isRoot ? test : test.skip;
 
 /** Says on standard error what V8 made of the cache, and which files and built-in modules were loaded. */
 const SPY = `

@@ -1,14 +1,15 @@
 // Homes as version 0.2.0 wrote them. They must open for good, so the fixtures are never regenerated.
+
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { ALL_CLEAN, CLAUDE, CODEX, CURSOR, entries, LOCK, refused, states } from '../support/homes.js';
 import { McpClient, textOf } from '../support/mcp-client.mjs';
 import { Mock } from '../support/mcp-servers.mjs';
+import { posixTest } from '../support/posix.js';
 import { cli, repository, Sandbox } from '../support/sandbox.mjs';
 
 const FROZEN_HOME = '/home/user';
-const posix = process.platform === 'win32' ? test.skip : test;
 const fixture = (name) => JSON.parse(fs.readFileSync(path.join(repository, 'test/fixtures', name), 'utf8'));
 const projectKey = (home) => createHash('sha256').update(`${home}/shop`).digest('hex').slice(0, 32);
 
@@ -28,7 +29,7 @@ async function releasedHome() {
   return box;
 }
 
-posix('every scope opens whole, and its guarded servers answer with no new approval', async () => {
+posixTest('every scope opens whole, and its guarded servers answer with no new approval', async () => {
   const box = await releasedHome();
   const { servers } = await box.ok('mcp status');
   expect(servers.map(({ name, scope, state, offHere }) => [name, scope, state, offHere])).toEqual([
@@ -51,7 +52,7 @@ posix('every scope opens whole, and its guarded servers answer with no new appro
   await box.ok('mcp test tool --check');
 });
 
-posix('changes that use nothing new give the locks back byte for byte', async () => {
+posixTest('changes that use nothing new give the locks back byte for byte', async () => {
   const box = await releasedHome();
   const locks = () => [LOCK, `shop/${LOCK}`].map((name) => box.read(name));
   const before = locks();
@@ -61,7 +62,7 @@ posix('changes that use nothing new give the locks back byte for byte', async ()
   await box.ok('mcp status --check');
 });
 
-posix('a credential that 0.2.0 let into a lock keeps working, is never printed, and is reported', async () => {
+posixTest('a credential that 0.2.0 let into a lock keeps working, is never printed, and is reported', async () => {
   const box = await releasedHome();
   const password = entries(box, LOCK).tool.env.DBPASS;
   const key = entries(box, `shop/${LOCK}`).wiki.url.split('/').at(-2);
@@ -89,7 +90,7 @@ posix('a credential that 0.2.0 let into a lock keeps working, is never printed, 
   expect(JSON.stringify(newest)).not.toMatch(new RegExp(`${password}|${key}`));
 });
 
-posix(
+posixTest(
   'such a server comes back from its removal with a reference, and off where an agent cannot take one',
   async () => {
     const box = await releasedHome();
@@ -102,7 +103,7 @@ posix(
   },
 );
 
-posix('one change is enough for the history to know every server of that lock', async () => {
+posixTest('one change is enough for the history to know every server of that lock', async () => {
   const box = await releasedHome();
   const { tool } = entries(box, LOCK);
   box.write('.agents-pack/machine/history.json', { schemaVersion: 1, changes: [] });
@@ -112,7 +113,7 @@ posix('one change is enough for the history to know every server of that lock', 
   expect(entries(box, LOCK).tool).toEqual({ ...tool, env: { DBPASS: '${DBPASS}' } });
 });
 
-posix('the whole history can be undone', async () => {
+posixTest('the whole history can be undone', async () => {
   const box = await releasedHome();
   const { changes } = await box.ok('mcp history');
   expect(changes).toHaveLength(8);
@@ -121,13 +122,13 @@ posix('the whole history can be undone', async () => {
   expect(box.readJson(CLAUDE).projects[box.cwd].disabledMcpServers).toEqual([]);
 });
 
-posix('the copies of the skill are still ours', async () => {
+posixTest('the copies of the skill are still ours', async () => {
   const box = await releasedHome();
   expect((await box.ok('skill remove --yes')).records).toHaveLength(2);
   expect([box.exists('.claude/skills'), box.exists('.agents')]).toEqual([false, false]);
 });
 
-posix('an operation that was interrupted is reversed from its journal', async () => {
+posixTest('an operation that was interrupted is reversed from its journal', async () => {
   const box = new Sandbox();
   for (const [name, text] of Object.entries(fixture('interrupted-0.2.0.json'))) box.write(name, text, 0o600);
   expect((await box.ok('mcp status')).unfinished).toMatchObject({ command: 'add wiki' });

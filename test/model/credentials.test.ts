@@ -1,5 +1,5 @@
 import { findSecrets, redact, redactForeign, redactText, redactTokens } from '../../src/model/secrets.js';
-import { seeded } from '../support/draw.mjs';
+import { dice } from '../support/faults.mjs';
 import { HARMLESS, SECRET } from './credential-cases.js';
 import { fill } from './fill.js';
 
@@ -11,8 +11,8 @@ const VALUE = expect.stringMatching(/^value:[\da-f]{8}$/);
 const PLACE = expect.stringMatching(/^place:[\da-f]{8}$/);
 
 function fills(line: string): ReturnType<typeof fill>[] {
-  const random = seeded(line.length);
-  return Array.from({ length: FILLS }, () => fill(line, random));
+  const luck = dice(line.length);
+  return Array.from({ length: FILLS }, () => fill(line, luck));
 }
 
 function valuesIn(entry: unknown, plain?: string[]): string[] {

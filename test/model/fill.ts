@@ -1,8 +1,8 @@
 // Turns a line of credential-cases.ts into an entry.
 import { drawCase } from '../support/draw.mjs';
 
-export function fill(line: string, random: () => number): { entry: object; secrets: string[] } {
-  const { text: filled, secrets } = drawCase(line, random);
+export function fill(line: string, luck): { entry: object; secrets: string[] } {
+  const { text: filled, secrets } = drawCase(line, luck);
   const [, place, text] = /^(\w+) (.*)$/.exec(filled) ?? [];
   const [, name, value] = /^(.*?)(?:=|: )(.*)$/.exec(text) ?? [];
   const entries = {

@@ -4,7 +4,7 @@ import { checkNewServer, checkServer } from '../../src/model/rules.js';
 import { questionIn } from '../../src/model/secret-advice.js';
 import { findSecrets, redactText } from '../../src/model/secrets.js';
 import { moveToVariables } from '../../src/planning/literal-secrets.js';
-import { seeded } from '../support/draw.mjs';
+import { dice } from '../support/faults.mjs';
 import { SECRET } from './credential-cases.js';
 import { fill } from './fill.js';
 
@@ -41,7 +41,7 @@ test.each([
 
 test('no refusal tells a secret, or loses words when it is redacted for output', () => {
   for (const line of SECRET) {
-    const { entry } = fill(line, seeded(1));
+    const { entry } = fill(line, dice(1));
     const { message = '', hint } = refusalOf(entry) ?? {};
     const told = findSecrets(entry).filter(({ value }) => value.length > 12 && (message + hint).includes(value));
     expect([line, told]).toEqual([line, []]);

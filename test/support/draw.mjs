@@ -12,25 +12,17 @@ const ALPHABETS = {
   std: `${MIX}+/`,
 };
 
-export function seeded(seed) {
-  let state = seed;
-  return () => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return state / 2 ** 32;
-  };
-}
-
-function draw(what, random) {
+function draw(what, luck) {
   if (what.startsWith('base64 ')) return Buffer.from(what.slice(7)).toString('base64');
-  if (what === 'uuid') return [8, 4, 4, 4, 12].map((length) => draw(`hex${length}`, random)).join('-');
+  if (what === 'uuid') return [8, 4, 4, 4, 12].map((length) => draw(`hex${length}`, luck)).join('-');
   const alphabet = ALPHABETS[what.replace(/\d+/, '')];
   const length = Number(what.replace(/\D+/, ''));
-  return Array.from({ length }, () => alphabet[Math.floor(random() * alphabet.length)]).join('');
+  return Array.from({ length }, () => luck.pick(alphabet)).join('');
 }
 
-/** Returns the text with its parts drawn, and the credentials that «…» marked in it. */
-export function drawCase(template, random) {
+/** Returns the text with its parts drawn, and the credentials that «…» marked in it. `luck` comes from `dice`. */
+export function drawCase(template, luck) {
   let filled = template;
-  while (filled.includes('‹')) filled = filled.replace(/‹([^‹›]*)›/g, (_mark, what) => draw(what, random));
+  while (filled.includes('‹')) filled = filled.replace(/‹([^‹›]*)›/g, (_mark, what) => draw(what, luck));
   return { text: filled.replace(/[«»]/g, ''), secrets: [...filled.matchAll(/«(.*?)»/g)].map(([, secret]) => secret) };
 }
