@@ -32,8 +32,6 @@ async function runCommands(sandbox) {
   await run('approve local --yes');
   await run('enable local --approve --candidate', [JSON.parse(await run('test local --json')).candidate]);
   await run('status');
-  sandbox.write('.cursor/mcp.json', {});
-  await run('sync --yes');
   await run('remove docs --yes');
 
   const agent = new McpClient(sandbox.spawn(process.execPath, argv('serve local')));
