@@ -2,7 +2,7 @@ import { type Interfaces, run, settings } from '@oclif/core';
 import pjson from '../package.json' with { type: 'json' };
 import { commands } from './commands/index.js';
 import { report } from './commands/report.js';
-import { checkShortHelp } from './commands/short-help.js';
+import { checkShortHelp } from './commands/unclear-flags.js';
 import { printed } from './interactive/terminal.js';
 import { committed } from './transaction/committed.js';
 

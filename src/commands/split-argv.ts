@@ -5,10 +5,12 @@ import { namesSecret } from '../model/credentials/names.js';
 import { SCOPES } from '../model/definition.js';
 import { attempt, Failure } from '../model/errors.js';
 import { type DefinitionInput, inputFromText, isCommandLine, isUrl } from '../model/input.js';
+import { filled } from '../model/json.js';
 import { startsOthers } from '../model/program.js';
 import { usage } from '../model/rules.js';
 import type { Host } from '../system/host.js';
 import { findProgram } from '../system/programs.js';
+import { unclear } from './unclear-flags.js';
 
 type FlagTable = Readonly<Record<string, { char?: string; type: string }>>;
 
@@ -76,11 +78,7 @@ export function splitArgv(host: Host, argv: readonly string[], flags: FlagTable)
   // What follows a URL and an unknown flag is that flag's value, and oclif will name the flag.
   if (hasUnknownFlag && isUrl(words[0] ?? '')) words.splice(1);
   if (!named && after.length > 0) ours.push(...after.splice(0, 1));
-  return { ours, bare: bareInput([...words, ...after], after.length > 0), args: args.length > 0 ? args : undefined };
-}
-
-function unclear(message: string): Failure {
-  return usage(message, 'Put "--" before its command, and our flags before that.');
+  return { ours, bare: bareInput([...words, ...after], after.length > 0), args: filled(args) };
 }
 
 /** For a flag after a command's words. Servers have a --timeout, a --transport and a --url of their own. */

@@ -30,7 +30,7 @@ export interface Connection {
   catalogue(): Promise<LiveCatalogue>;
   /** Waits as long as the tool takes, and scrubs its result. A result with `isError` is returned, not thrown. */
   callTool(name: string, args: JsonObject): Promise<JsonObject>;
-  /** Relays a request of either era. Scrubs errors, but not a successful result. May throw an `RpcError`. */
+  /** Relays a request of either era. Scrubs errors, and the credentials in a result. May throw an `RpcError`. */
   request: Ask;
   notify(notification: Request): void;
   /** Resolves when nothing is left running. Pending requests fail with the reason. */

@@ -1,8 +1,9 @@
 // Hides a launch's values in a text, in time that is linear in its length.
+import { type Range, replaceRanges } from '../model/credentials/span.js';
 import { REDACTED } from '../model/secrets.js';
 import { decodeEscapes } from './escapes.js';
 import { type Launch, LEVELS, type Level } from './launch.js';
-import { addSpan, type Span, TextSearch } from './text-search.js';
+import { addSpan, TextSearch } from './text-search.js';
 
 // A shorter value turns up in ordinary words, where hiding it would garble them and give it away.
 const SHORTEST_VALUE = 4;
@@ -17,14 +18,8 @@ export function scrubber(launch: Launch, level: Level, spare?: (found: string) =
   return (text) => {
     search ??= searchFor(launch, level);
     if (search.isEmpty) return text;
-    let scrubbed = '';
-    let copied = 0;
-    for (const { start, end } of spansIn(text, search)) {
-      if (spare?.(text.slice(start, end))) continue;
-      scrubbed += text.slice(copied, start) + REDACTED;
-      copied = end;
-    }
-    return scrubbed + text.slice(copied);
+    const hidden = spansIn(text, search).filter(({ start, end }) => !spare?.(text.slice(start, end)));
+    return replaceRanges(text, hidden, () => REDACTED);
   };
 }
 
@@ -85,14 +80,14 @@ function spellingsOf(value: string): string[] {
   ];
 }
 
-function spansIn(text: string, search: TextSearch): Span[] {
+function spansIn(text: string, search: TextSearch): Range[] {
   const plain = search.spansIn(text);
   if (!/[%\\]/.test(text)) return plain;
   const { text: decoded, originalIndex } = decodeEscapes(text);
   const escaped = search
     .spansIn(decoded)
     .map(({ start, end }) => ({ start: originalIndex(start), end: originalIndex(end) }));
-  const spans: Span[] = [];
+  const spans: Range[] = [];
   for (const span of [...plain, ...escaped].sort((a, b) => a.end - b.end)) addSpan(spans, span);
   return spans;
 }

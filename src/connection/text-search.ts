@@ -1,8 +1,4 @@
-/** A stretch of a text. `end` is one past its last character. */
-export interface Span {
-  start: number;
-  end: number;
-}
+import type { Range } from '../model/credentials/span.js';
 
 const ROOT = 0;
 
@@ -39,8 +35,8 @@ export class TextSearch {
   }
 
   /** Every occurrence, in order. Those that overlap are joined. */
-  spansIn(text: string): Span[] {
-    const spans: Span[] = [];
+  spansIn(text: string): Range[] {
+    const spans: Range[] = [];
     let node = ROOT;
     for (let index = 0; index < text.length; index++) {
       node = this.#step(node, text.charCodeAt(index));
@@ -109,7 +105,7 @@ export class TextSearch {
 }
 
 /** Appends a span that ends no earlier than the others, and joins it with those that it overlaps. */
-export function addSpan(spans: Span[], span: Span): void {
+export function addSpan(spans: Range[], span: Range): void {
   let { start } = span;
   for (let last = spans.at(-1); last && last.end > start; last = spans.at(-1)) {
     start = Math.min(start, last.start);

@@ -1,5 +1,5 @@
 import type { Definition, RemoteDefinition, StdioDefinition, Transport } from './definition.js';
-import { type JsonObject, merged, omit, own } from './json.js';
+import { filled, type JsonObject, merged, omit, own } from './json.js';
 import { variableReference } from './references.js';
 import { usage } from './rules.js';
 
@@ -77,7 +77,7 @@ export function buildDefinition(input: DefinitionInput, base?: Definition): Defi
   return {
     ...reach,
     timeout: input.timeout ?? base?.timeout,
-    extras: Object.keys(extras).length > 0 ? extras : undefined,
+    extras: filled(extras),
   };
 }
 

@@ -22,6 +22,11 @@ export function omit<T>(record: Readonly<Record<string, T>>, keys: readonly stri
   return Object.fromEntries(Object.entries(record).filter(([key]) => !keys.includes(key)));
 }
 
+/** Undefined for an empty list or object, which is then left out of what we write. */
+export function filled<T extends object>(value: T | undefined): T | undefined {
+  return Object.keys(value ?? {}).length > 0 ? value : undefined;
+}
+
 /** `over` laid on `under`: objects are merged key by key, at every depth. */
 export function merged(under: Json | undefined, over: Json): Json {
   if (!isRecord(under) || !isRecord(over)) return over;

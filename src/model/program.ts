@@ -1,7 +1,7 @@
 // Which part of a command line decides what code runs. Where an argument may be code, all of the line does.
 import type { StdioDefinition } from './definition.js';
 
-/** Programs that run one script, package or image, and pass the words after it on. */
+/** Programs that run one script or package, and pass the words after it on. */
 const RUNNER =
   /^(?:p?npx|bunx|p?npm|yarn|bun|deno|node(?:js)?|tsx|ts-node|uvx?|pipx|py|python[\d.]*|ruby|php|perl|java|dotnet|go|cargo)$/;
 /** Programs for which any word may be a command. */

@@ -6,7 +6,7 @@ import { isMark, markOf } from './credentials/marks.js';
 import { namesSecret } from './credentials/names.js';
 import { holdsLiteral } from './credentials/references.js';
 import { tokenSpans } from './credentials/shapes.js';
-import type { Certainty, Range } from './credentials/span.js';
+import { type Certainty, type Range, replaceRanges } from './credentials/span.js';
 import { isRecord, type KeyPath, mapValues, own } from './json.js';
 
 export const REDACTED = '[redacted]';
@@ -51,16 +51,6 @@ function mapStrings<T>(value: T, change: (text: string, keyPath: KeyPath, positi
     );
   };
   return visit(value, []) as T;
-}
-
-function replaceRanges<R extends Range>(text: string, ranges: readonly R[], replace: (range: R) => string): string {
-  let result = '';
-  let done = 0;
-  for (const range of ranges) {
-    result += text.slice(done, range.start) + replace(range);
-    done = range.end;
-  }
-  return result + text.slice(done);
 }
 
 /** One spelling for each name that `--plain` takes. */

@@ -2,6 +2,7 @@
 
 import { type Definition, inProviderOrder, type Server } from '../model/definition.js';
 import { attempt, Failure } from '../model/errors.js';
+import { filled } from '../model/json.js';
 import { isInsecure } from '../model/rules.js';
 import { findSecrets, isMovable } from '../model/secrets.js';
 import type { Provider } from '../providers/provider.js';
@@ -49,13 +50,13 @@ export function historyOf(
       scope,
       before: from?.locked,
       after: to?.locked,
-      variables: filledList([...(from?.secrets.keys() ?? [])]),
+      variables: filled([...(from?.secrets.keys() ?? [])]),
       held: earlier && after.server && from !== to ? heldSecrets(name, earlier, after.server) : undefined,
       consented: replacesConsented(ws, intent) || undefined,
       offHere,
       project: offHere === undefined ? undefined : ws.project?.root,
-      adopted: filledList(adopted),
-      entries: filledList(entries),
+      adopted: filled(adopted),
+      entries: filled(entries),
     },
   ];
 }
@@ -66,10 +67,11 @@ export function secretsIn(name: string, { definition }: Server, plain: readonly 
 }
 
 function heldSecrets(name: string, before: Server, after: Server): ServerChange['held'] {
+  const remaining = [...secretsIn(name, after, before.plain)];
   const pairs = [...secretsIn(name, before, before.plain)].flatMap(([variable, value]) =>
-    [...secretsIn(name, after, before.plain)].filter(([, each]) => each === value).map(([now]) => [variable, now]),
+    remaining.filter(([, each]) => each === value).map(([now]) => [variable, now]),
   );
-  return pairs.length > 0 ? Object.fromEntries(pairs) : undefined;
+  return filled(Object.fromEntries(pairs));
 }
 
 /** Editing a project's server moves the consent to the new definition, and an undo must move it back. */
@@ -89,7 +91,7 @@ function serverOfEntries(decisions: readonly Decision[]): Server | undefined {
   const extras = Object.assign({}, ...definitions.map((each) => each.extras));
   const timeout = definitions.find((each) => each.timeout)?.timeout;
   return {
-    definition: { ...first, timeout, extras: Object.keys(extras).length > 0 ? extras : undefined },
+    definition: { ...first, timeout, extras: filled(extras) },
     route: 'direct',
     enabled: true,
     targets: inProviderOrder(ours.map(({ section }) => section.provider.id)),
@@ -99,8 +101,6 @@ function serverOfEntries(decisions: readonly Decision[]): Server | undefined {
     allowInsecure: 'url' in first && URL.canParse(first.url) && isInsecure(new URL(first.url)),
   };
 }
-
-const filledList = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
 
 /** Nothing, where restoring the lock brings the entry back. */
 function keptEntry(ws: Workspace, intent: Intent, { found }: Decision, lockChanged: boolean): KeptEntry[] {

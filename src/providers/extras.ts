@@ -1,7 +1,7 @@
 // What we know of the settings that belong to one agent.
 
 import { type Definition, inProviderOrder, isProviderId, type ProviderId } from '../model/definition.js';
-import { mapValues, omit } from '../model/json.js';
+import { filled, mapValues, omit } from '../model/json.js';
 import { referencesIn } from '../model/references.js';
 import { PROVIDERS } from './index.js';
 
@@ -20,8 +20,8 @@ export function withoutDirectExtras(definition: Definition): Definition {
   const kept = mapValues(definition.extras ?? {}, (extras, id) =>
     isProviderId(id) ? omit(extras, PROVIDERS[id].directExtras) : extras,
   );
-  const filled = Object.entries(kept).filter(([, extras]) => Object.keys(extras).length > 0);
-  return { ...definition, extras: filled.length > 0 ? Object.fromEntries(filled) : undefined };
+  const left = Object.entries(kept).filter(([, extras]) => Object.keys(extras).length > 0);
+  return { ...definition, extras: filled(Object.fromEntries(left)) };
 }
 
 /** The settings that make an agent run a command: helpers such as `headersHelper`, and VS Code's `${command:…}`. */

@@ -1,7 +1,9 @@
 // A server as a lock, or the history, spells it.
+
 import * as v from 'valibot';
 import { type Definition, inProviderOrder, isProviderId, ROUTES, type Server } from '../model/definition.js';
 import { transportOf } from '../model/input.js';
+import { filled } from '../model/json.js';
 
 const agentId = v.pipe(v.string(), v.regex(/^[a-z][a-z0-9-]{0,31}$/));
 const texts = v.optional(v.record(v.string(), v.string()));
@@ -53,9 +55,6 @@ export function fromLocked(locked: LockedServer): Server {
     allowInsecure: 'url' in locked && locked.allowInsecure === true,
   };
 }
-
-const filled = <T extends object>(value: T | undefined): T | undefined =>
-  Object.keys(value ?? {}).length > 0 ? value : undefined;
 
 /** A definition in a lock's order, with what is empty or usual left undefined. */
 export function spellDefinition(definition: Definition): Record<string, unknown> {

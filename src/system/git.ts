@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Host } from './host.js';
-import { findProgram, pathFolders } from './programs.js';
+import { findProgram, isNpmBin, pathFolders } from './programs.js';
 
 export type Tracking = 'tracked' | 'untracked' | 'outside' | 'no-git' | 'refused';
 
@@ -46,8 +46,8 @@ function repositoryAbove(file: string): string | undefined {
   return fs.existsSync(path.join(folder, '.git')) ? folder : repositoryAbove(folder);
 }
 
-/** npm and npx put the project's own programs first on PATH. */
+/** A project's own programs must not stand in for git. */
 function findGit(host: Host): string | undefined {
-  const folders = pathFolders(host.env.PATH).filter((folder) => !folder.endsWith(path.join('node_modules', '.bin')));
+  const folders = pathFolders(host.env.PATH).filter((folder) => !isNpmBin(folder));
   return findProgram({ ...host, env: { ...host.env, PATH: folders.join(path.delimiter) } }, 'git');
 }

@@ -7,6 +7,11 @@ export function pathFolders(searchPath: string | undefined): string[] {
   return [...new Set(searchPath?.split(path.delimiter))].filter((folder) => path.isAbsolute(folder));
 }
 
+/** npm and npx put this folder of a project first on PATH. */
+export function isNpmBin(folder: string): boolean {
+  return folder.endsWith(path.join('node_modules', '.bin'));
+}
+
 /** Looks a program up as a shell would, without starting anything. */
 export function findProgram(host: Host, name: string): string | undefined {
   const windows = host.platform === 'win32';

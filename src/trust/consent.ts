@@ -10,7 +10,7 @@ import { spellDefinition } from '../state/locked-server.js';
 import type { Store } from '../state/store.js';
 import { isInside } from '../system/files.js';
 import type { Host } from '../system/host.js';
-import { pathFolders } from '../system/programs.js';
+import { isNpmBin, pathFolders } from '../system/programs.js';
 import { findProject } from '../system/project.js';
 
 /** What consent and approval are given to. */
@@ -62,8 +62,7 @@ export function hasConsent(store: Store, name: string, server: Trusted & Pick<Se
 export function startingPlace(host: Host, store: Store): Pick<Consent, 'folder' | 'searchPath'> {
   // npm and npx put the current project's programs first, and those must not serve every other project.
   const root = store.scope === 'user' ? findProject(host)?.root : undefined;
-  const fromProject = (folder: string): boolean =>
-    !!root && isInside(root, folder) && folder.endsWith(path.join('node_modules', '.bin'));
+  const fromProject = (folder: string): boolean => !!root && isInside(root, folder) && isNpmBin(folder);
   const folders = pathFolders(host.env.PATH).filter((folder) => !fromProject(folder));
   return { folder: store.root ?? host.home, searchPath: folders.join(path.delimiter) };
 }

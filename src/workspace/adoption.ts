@@ -2,7 +2,7 @@
 import type { Definition, ProviderId, Server } from '../model/definition.js';
 import { sortedJson } from '../model/diff.js';
 import { attempt, Failure } from '../model/errors.js';
-import { differences, same } from '../model/json.js';
+import { differences, filled, same } from '../model/json.js';
 import { redactForeign } from '../model/secrets.js';
 import { commandFor, type Subject } from '../model/steps.js';
 import { inWords } from '../model/text.js';
@@ -105,7 +105,7 @@ function withSettings(core: Definition, known: Server | undefined, entries: read
     ? known?.definition.timeout
     : undefined;
   const timeout = entries.map(({ definition }) => definition.timeout).find(Boolean) ?? kept;
-  return { ...core, timeout, extras: Object.keys(extras).length > 0 ? extras : undefined };
+  return { ...core, timeout, extras: filled(extras) };
 }
 
 /** Of a hand edit to the guard's entry, only the provider's own settings can be kept. */

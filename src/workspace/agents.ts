@@ -11,7 +11,7 @@ export interface TargetOptions {
   allowUnavailable?: boolean;
 }
 
-/** Resolves `--agents`. With a scope, `all` and `detected` leave out the providers that blocker it. */
+/** Resolves `--agents`. With a scope, `all` and `detected` leave out the providers that lack it. */
 export function resolveAgents(ws: Workspace, choice: AgentChoice, scope?: Scope): ProviderId[] {
   const chosen = choice.flatMap((word) => {
     if (word !== 'all' && word !== 'detected') return [word];

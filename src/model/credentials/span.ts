@@ -1,6 +1,7 @@
 /** `obvious` is a small class that never grows. An `unsure` value only looks like a credential. */
 export type Certainty = 'obvious' | 'likely' | 'unsure';
 
+/** A stretch of a text. `end` is one past its last character. */
 export interface Range {
   start: number;
   end: number;
@@ -19,4 +20,19 @@ export interface Span extends Range {
 
 export function moved<R extends Range>(range: R, by: number): R {
   return { ...range, start: range.start + by, end: range.end + by };
+}
+
+/** `ranges` are in order, and do not overlap. */
+export function replaceRanges<R extends Range>(
+  text: string,
+  ranges: readonly R[],
+  replace: (range: R) => string,
+): string {
+  let result = '';
+  let done = 0;
+  for (const range of ranges) {
+    result += text.slice(done, range.start) + replace(range);
+    done = range.end;
+  }
+  return result + text.slice(done);
 }

@@ -1,4 +1,5 @@
-import type { Definition, ProviderId, Server } from '../../model/definition.js';
+import type { Definition, ProviderId } from '../../model/definition.js';
+import { filled } from '../../model/json.js';
 import type { Row, Summary } from '../../model/results.js';
 import { redact, redactText } from '../../model/secrets.js';
 import type { Subject } from '../../model/steps.js';
@@ -11,10 +12,6 @@ import type { Workspace } from '../../workspace/workspace.js';
 
 export function kindOf({ transport }: Definition): 'local' | 'hosted' {
   return transport === 'stdio' ? 'local' : 'hosted';
-}
-
-function unknownTargetsOf({ unknownTargets }: Server): string[] | undefined {
-  return unknownTargets.length > 0 ? unknownTargets : undefined;
 }
 
 export function rowOf(ws: Workspace, { name, scope }: Subject, ids: readonly ProviderId[], filesOnly = false): Row {
@@ -51,7 +48,7 @@ export function rowOf(ws: Workspace, { name, scope }: Subject, ids: readonly Pro
     transport: definition.transport,
     route,
     targets,
-    unknownTargets: unknownTargetsOf(server),
+    unknownTargets: filled(server.unknownTargets),
     offHere: hasProjectOverride(ws, subject) || undefined,
     providers,
     next: [
@@ -75,7 +72,7 @@ export function summaryOf(ws: Workspace, managed: Managed): Summary {
     transport: definition.transport,
     route,
     targets,
-    unknownTargets: unknownTargetsOf(server),
+    unknownTargets: filled(server.unknownTargets),
     definition: shown,
     addedAt,
   };

@@ -13,7 +13,7 @@ import { cellsOf, repairSteps } from '../../workspace/cells.js';
 import { unmanagedIn } from '../../workspace/found-entries.js';
 import { allManaged, findToChange, type Managed, managedNamed } from '../../workspace/lookup.js';
 import type { Workspace } from '../../workspace/workspace.js';
-import { cannotShow, hiddenInCommands, isOnRecord, mayBeCode, planConsent, SHELL_SYNTAX } from './consent.js';
+import { cannotShow, hiddenInCommands, isOnRecord, mayHideCode, planConsent, SHELL_SYNTAX } from './consent.js';
 
 export interface ApproveOptions {
   /** Undefined for all. */
@@ -60,7 +60,7 @@ function approveManaged(ws: Workspace, managed: Managed, { keepSecrets }: Approv
   checkServer(name, server);
   const hidden = hiddenInCommands(server);
   // A project's lock may come from anyone.
-  const code = scope === 'project' && hidden.find((secret) => mayBeCode(server, secret));
+  const code = scope === 'project' && hidden.find((secret) => mayHideCode(server, secret));
   if (code) throw cannotShow(name, code, true);
   const handedOn = keepSecrets ? handOnSecrets(store, name, server.definition) : {};
   // Whoever hands a secret on must see what gets it, even with consent on record.

@@ -66,7 +66,7 @@ export function hiddenInCommands({ definition, plain }: Trusted): Secret[] {
 }
 
 /** Whether a hidden value could be what runs, rather than a password that it is given. */
-export function mayBeCode({ definition }: Trusted, { value, keyPath: [field, index] }: Secret): boolean {
+export function mayHideCode({ definition }: Trusted, { value, keyPath: [field, index] }: Secret): boolean {
   if (field !== 'args' || definition.transport !== 'stdio') return field === 'command' || SHELL_SYNTAX.test(value);
   if (!isInProgram(definition, Number(index))) return /\$\(|`|[;|&]\s/.test(value);
   const isOperand =

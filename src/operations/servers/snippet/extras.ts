@@ -1,5 +1,5 @@
 import { type Definition, mapTexts, type ProviderId } from '../../../model/definition.js';
-import { type Json, merged } from '../../../model/json.js';
+import { filled, type Json, merged } from '../../../model/json.js';
 import { holdsPlaceholder } from '../../../model/placeholders.js';
 import { usage } from '../../../model/rules.js';
 import { redactText } from '../../../model/secrets.js';
@@ -33,7 +33,7 @@ export function definitionFor(
     );
   }
   return {
-    definition: { ...forEditor(definition, targets), extras: Object.keys(extras).length > 0 ? extras : undefined },
+    definition: { ...forEditor(definition, targets), extras: filled(extras) },
     notes,
   };
 }
