@@ -3,6 +3,7 @@ import pjson from '../package.json' with { type: 'json' };
 import { guardLine } from './commands/guard-line.js';
 import { commands } from './commands/index.js';
 import { printed } from './interactive/terminal.js';
+import { REFRESHER } from './login/refresher-flag.js';
 import { currentHost } from './system/host.js';
 import { committed } from './transaction/committed.js';
 
@@ -24,6 +25,7 @@ export async function main(root: string): Promise<{ changed: boolean }> {
   try {
     const guard = guardLine(argv);
     if (guard) await (await import('./operations/review/serve.js')).serve(currentHost(root), guard);
+    else if (argv[0] === REFRESHER) (await import('./login/refresher.js')).runRefresher();
     else await runCommand(argv, root);
   } catch (error) {
     fail(error, argv);

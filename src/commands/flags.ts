@@ -39,24 +39,39 @@ export function repeated(summary: string, helpValue: string, char?: 'e' | 'H') {
   return Flags.string({ summary, helpValue, char, multiple: true, multipleNonGreedy: true });
 }
 
-export const timeoutFlag = {
-  timeout: Flags.custom<number>({
+export function secondsFlag(summary: string) {
+  return Flags.custom<number>({
     helpValue: 'SECONDS',
-    summary: 'How long the server may take to start (default 60)',
+    summary,
     async parse(text) {
       const [, amount, unit = 's'] = /^(\d+(?:\.\d+)?)(ms|s|m)?$/.exec(text) ?? [];
       const seconds = Number(amount) * ({ ms: 0.001, m: 60 }[unit] ?? 1);
       if (seconds > 0 && seconds <= 86_400) return seconds;
       throw new Errors.CLIError('Give seconds, from above zero up to a day, as in --timeout 30');
     },
-  })(),
-};
+  })();
+}
+
+export const timeoutFlag = { timeout: secondsFlag('How long the server may take to start (default 60)') };
 
 export const valueFlags = {
   env: repeated('A variable for the command. A bare K means K=${K}', 'K=V', 'e'),
   header: repeated('A header to send', "'Name: value'", 'H'),
   plain: repeated('Say that the value of this name is no secret', 'NAME'),
   'allow-insecure': Flags.boolean({ summary: 'Accept an unencrypted URL that is not on loopback' }),
+};
+
+export const clientFlags = {
+  'client-id': Flags.string({
+    helpValue: 'ID',
+    summary: "A registered OAuth client, or its metadata document's URL, for the guard or Claude Code",
+  }),
+  'callback-port': Flags.integer({
+    helpValue: 'PORT',
+    summary: "The port in that client's redirect address, http://localhost:PORT/callback",
+    min: 1,
+    max: 65_535,
+  }),
 };
 
 /** What `add` and `update` share. */
@@ -72,13 +87,14 @@ export const serverFlags = {
   guard: Flags.boolean({ summary: 'Reach the server through the guard', exclusive: ['direct'] }),
   direct: Flags.boolean({ summary: 'Let agents reach the server themselves. For a command, this is consent' }),
   verify: Flags.boolean({ summary: "Ask each agent's own CLI whether it accepts the entry" }),
-  'client-id': Flags.string({ helpValue: 'ID', summary: 'The OAuth client id for Claude Code' }),
-  'callback-port': Flags.integer({
-    helpValue: 'PORT',
-    summary: 'The OAuth callback port for Claude Code',
-    min: 1,
-    max: 65_535,
+  ...clientFlags,
+  'client-secret': Flags.string({
+    helpValue: 'REFERENCE',
+    summary: "That client's secret or private key, as ${input:ID}, ${VAR} or ${file:PATH}",
   }),
+  'client-credentials': Flags.boolean({ summary: 'Log in as that client, with no person, as in CI' }),
+  'oauth-scopes': Flags.string({ helpValue: "'A B'", summary: 'The scopes to ask for, in place of those it suggests' }),
+  issuer: Flags.string({ helpValue: 'URL', summary: 'The only authorization server to log in at' }),
   ...agentsFlag('The agents to write it to'),
   ...unavailableFlag,
   ...changeFlags,

@@ -20,6 +20,7 @@ const LOADERS: Record<string, () => Command.Class> = {
   'mcp:call': () => require('./mcp/call.js').Call,
   'mcp:serve': () => require('./mcp/serve.js').Serve,
   'mcp:login': () => require('./mcp/login.js').Login,
+  'mcp:logout': () => require('./mcp/logout.js').Logout,
   'mcp:doctor': () => require('./mcp/doctor.js').Doctor,
   'mcp:logs': () => require('./mcp/logs.js').Logs,
   'mcp:history': () => require('./mcp/history.js').History,

@@ -4,6 +4,7 @@ import type { Interfaces } from '@oclif/core';
 import { readSecrets } from '../interactive/secrets.js';
 import type { Terminal } from '../interactive/terminal.js';
 import type { DefinitionInput } from '../model/input.js';
+import { filled } from '../model/json.js';
 import { usage } from '../model/rules.js';
 import type { ServerOptions } from '../planning/define.js';
 import { targetsOf } from './base.js';
@@ -18,9 +19,14 @@ export function inputOf(flags: ServerFlags, { bare, args }: ServerArgv): Definit
       'Give one of them. Each argument of --command takes an --arg.',
     );
   }
-  const oauth = Object.entries({ clientId: flags['client-id'], callbackPort: flags['callback-port'] }).filter(
-    ([, value]) => value,
-  );
+  const oauth = Object.entries({
+    clientId: flags['client-id'],
+    clientSecret: flags['client-secret'],
+    callbackPort: flags['callback-port'],
+    scopes: flags['oauth-scopes'],
+    issuer: flags.issuer,
+    clientCredentials: flags['client-credentials'],
+  }).filter(([, value]) => value);
   return {
     url: flags.url ?? bare.url,
     command: flags.command ?? bare.command,
@@ -30,10 +36,7 @@ export function inputOf(flags: ServerFlags, { bare, args }: ServerArgv): Definit
     cwd: flags.cwd,
     headers: flags.header,
     timeout: flags.timeout,
-    extras:
-      oauth.length > 0
-        ? { claude: { oauth: Object.fromEntries(oauth) as Record<string, string | number> } }
-        : undefined,
+    oauth: filled(Object.fromEntries(oauth)),
   };
 }
 

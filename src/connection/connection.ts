@@ -9,7 +9,7 @@ import type { EraAdapter, Greeting } from './era.js';
 import { cancelled, notMcp, timedOut, toolFailed, unreachable } from './failures.js';
 import { handshake } from './handshake.js';
 import { answerAlone, supplyingInput } from './input.js';
-import type { Launch } from './launch.js';
+import { type Launch, START } from './launch.js';
 import { listSide, listTools } from './lists.js';
 import { LiveCatalogue } from './live-catalogue.js';
 import { paramHeaders } from './param-headers.js';
@@ -127,7 +127,9 @@ class ServerConnection implements Connection {
     const interrupted = new Promise<never>((_, reject) => {
       this.#interruptOpening = reject;
     });
-    this.#adapter = await this.#closeOnError(this.#withTimeout(Promise.race([this.#handshake(), interrupted])));
+    const greeted = this.#withTimeout(Promise.race([this.#handshake(), interrupted]));
+    // A handshake that succeeds says little, since many servers ask for a login only after it.
+    this.#adapter = await this.#closeOnError(greeted.catch((error) => this.#noting(START, Promise.reject(error))));
     if (this.options.events) this.#adapter.listen(this.closed);
   }
 
@@ -156,9 +158,8 @@ class ServerConnection implements Connection {
   }
 
   async catalogue(): Promise<LiveCatalogue> {
-    const [tools, instructions] = await this.#withTimeout(
-      Promise.all([listTools(this.launch, this.#adapter), this.#adapter.instructions()]),
-    );
+    const listing = Promise.all([listTools(this.launch, this.#adapter), this.#adapter.instructions()]);
+    const [tools, instructions] = await this.#noting(START, this.#withTimeout(listing));
     this.#tools = tools;
     return new LiveCatalogue(this.launch, { instructions, tools });
   }
@@ -216,10 +217,27 @@ class ServerConnection implements Connection {
 
   async #send(request: Request): Promise<JsonObject> {
     try {
-      return await this.#adapter.request(request, this.#headersFor(request));
+      const { method, params } = request;
+      return await this.#noting(`${method} ${params.name}`, this.#adapter.request(request, this.#headersFor(request)));
     } catch (error) {
       throw error instanceof BrokenStream ? this.#explain(error) : error;
     }
+  }
+
+  /** Tells the login how a request ends. */
+  #noting<T>(request: string, work: Promise<T>): Promise<T> {
+    const login = this.launch.transport === 'stdio' ? undefined : this.launch.login;
+    if (!login) return work;
+    return work.then(
+      async (result) => {
+        await login.note(request);
+        return result;
+      },
+      async (error) => {
+        await login.note(request, error);
+        throw error;
+      },
+    );
   }
 
   #headersFor({ method, params }: Request): Record<string, string> | undefined {

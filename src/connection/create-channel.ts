@@ -5,6 +5,6 @@ import type { Launch } from './launch.js';
 export async function createChannel(launch: Launch, listener: Listener): Promise<Channel> {
   if (launch.transport === 'stdio') return new (await import('./stdio.js')).StdioChannel(launch, listener);
   if (launch.transport === 'ws') return (await import('./websocket.js')).webSocketChannel(launch, listener);
-  const { httpChannel, sseChannel } = await import('./http.js');
-  return launch.transport === 'http' ? httpChannel(launch, listener) : sseChannel(launch, listener);
+  if (launch.transport === 'sse') return (await import('./sse.js')).sseChannel(launch, listener);
+  return new (await import('./http.js')).HttpChannel(launch, listener);
 }

@@ -5,58 +5,50 @@ import { messageTooLarge } from './failures.js';
 import type { HostedLaunch } from './launch.js';
 import { isAnswer, MAX_MESSAGE_BYTES, messagesIn } from './protocol.js';
 
-/** Tells the SDK that a request has its answer, so that it does not resume the stream. */
-const ANSWERED = 'data: {"jsonrpc":"2.0","id":0,"result":{}}\n\n';
-
-export interface EventStream {
-  body: Readable;
-  /** Whether it was opened for one request. */
-  endsWithAnswer: boolean;
-  /** The id of the event after which it resumes. */
-  resumes?: string | null;
-  onId?(id: string): void;
+/** What a stream has said so far, and what is needed to resume it. */
+export interface StreamState {
+  lastId?: string;
+  /** The pause that the server asks for before it is resumed. */
+  retryMs?: number;
+  hasAnswered?: boolean;
+  /** SSE servers name the address for our messages. */
+  onEndpoint?(address: string): void;
 }
 
-/** Hands a stream's messages to the listener, at its pace. Yields only the events that the SDK needs to run the stream. */
-export async function* readEvents(
+/** Hands a stream's messages to the listener, at its pace. Resolves when the stream ends or breaks. */
+export async function readEvents(
   launch: HostedLaunch,
   listener: Listener,
-  { body, endsWithAnswer, resumes, onId }: EventStream,
-): AsyncGenerator<Uint8Array> {
-  // The SDK would forget its place if this stream dropped before its first event.
-  if (resumes) yield Buffer.from(position(resumes));
-  let forSdk = '';
+  body: Readable,
+  state: StreamState,
+): Promise<void> {
   const overflow = (): void => listener.end(messageTooLarge(launch));
   const onEvent = ({ id, event = 'message', data }: EventSourceMessage): void => {
-    if (id) {
-      forSdk += position(id);
-      onId?.(id);
-    }
+    if (id) state.lastId = id;
     if (data.length > MAX_MESSAGE_BYTES) overflow();
-    else if (event === 'endpoint') forSdk += `event: endpoint\ndata: ${data.replaceAll('\n', '')}\n\n`;
+    else if (event === 'endpoint') state.onEndpoint?.(data);
     else if (event === 'message') {
-      const messages = messagesIn(data);
-      if (endsWithAnswer && messages.some(isAnswer)) forSdk += ANSWERED;
-      for (const message of messages) listener.receive(message);
+      for (const message of messagesIn(data)) {
+        state.hasAnswered ||= isAnswer(message);
+        listener.receive(message);
+      }
     }
   };
   const parser = createParser({
     maxBufferSize: MAX_MESSAGE_BYTES,
     onEvent,
     onRetry: (ms) => {
-      forSdk += `retry: ${ms}\n\n`;
+      state.retryMs = ms;
     },
     onError: ({ type }) => type === 'max-buffer-size-exceeded' && overflow(),
   });
   const decoder = new TextDecoder();
-  for await (const chunk of body) {
-    parser.feed(decoder.decode(chunk, { stream: true }));
-    if (forSdk) yield Buffer.from(forSdk);
-    forSdk = '';
-    await listener.backlog();
+  try {
+    for await (const chunk of body) {
+      parser.feed(decoder.decode(chunk, { stream: true }));
+      await listener.backlog();
+    }
+  } catch {
+    // A stream that breaks is resumed, or reported, like one that ends.
   }
-}
-
-function position(id: string): string {
-  return `id: ${id}\ndata:\n\n`;
 }

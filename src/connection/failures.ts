@@ -1,6 +1,6 @@
 import { withheldNote } from '../model/environment.js';
 import { Failure, messageOf, systemCode } from '../model/errors.js';
-import { commandFor } from '../model/steps.js';
+import { commandFor, type Subject } from '../model/steps.js';
 import type { HostedLaunch, Launch, LocalLaunch } from './launch.js';
 import { scrubber } from './scrub.js';
 
@@ -66,29 +66,40 @@ export function notMcp(launch: Launch, sign: string): Failure {
   );
 }
 
+/** `advice` is given when the cause is known well enough for more than a general hint. */
+export class Unreachable extends Failure {
+  constructor(
+    launch: Launch,
+    readonly reason: string,
+    readonly advice?: string,
+  ) {
+    super(
+      'UNREACHABLE',
+      `Cannot reach ${launch.name}: ${reason}`,
+      advice ?? `Check the network, and its URL with ${command('get', launch)}. Then run ${command('test', launch)}.`,
+    );
+  }
+}
+
 export function unreachable(launch: Launch, cause: unknown): Failure {
   const inner = (cause as { cause?: unknown }).cause ?? cause;
   // Trying several addresses ends in an error with a code and no message.
   const words = messageOf(inner) || (systemCode(inner) ?? 'no connection');
-  return new Failure(
-    'UNREACHABLE',
-    `Cannot reach ${launch.name}: ${quote(launch, words)}`,
-    `Check the network, and its URL with ${command('get', launch)}. Then run ${command('test', launch)}.`,
-  );
+  return new Unreachable(launch, quote(launch, words));
 }
 
-export function redirected(launch: HostedLaunch, { origin, pathname }: URL): Failure {
+export function redirectedAway(launch: HostedLaunch, { origin, pathname }: URL): Failure {
   const address = quote(launch, origin + pathname);
   // With a part of it hidden, the address would not work in a command.
   const hint =
     address === origin + pathname
       ? `If you trust that address, use it: ${command('update', launch, '--url', address)}.`
       : `If you trust ${address}, put it in the server's URL, or in the variable or secret that the URL comes from.`;
-  return new Failure(
-    'UNREACHABLE',
-    `${launch.name} redirects to another origin, ${quote(launch, origin)}. Nothing was sent there.`,
-    hint,
-  );
+  const where =
+    origin === new URL(launch.url).origin
+      ? `${address}, which its login is not for`
+      : `another origin, ${quote(launch, origin)}`;
+  return new Failure('UNREACHABLE', `${launch.name} redirects to ${where}. Nothing was sent there.`, hint);
 }
 
 export function needsAuth(status: number): boolean {
@@ -104,9 +115,40 @@ export function badStatus(launch: HostedLaunch, status: number): Failure {
   return new Failure(
     'AUTH_REQUIRED',
     `${launch.name} asks for authentication (HTTP ${status})${refused}.`,
-    `Supply a token with ${command('update', launch, '--header', 'Authorization: Bearer ${TOKEN}')}. ` +
-      `For OAuth, let each agent log in by itself: ${command('update', launch, '--direct')}.`,
+    waysIn(launch).join('\n'),
   );
+}
+
+export function isRefusedLogin(error: unknown): boolean {
+  return error instanceof Failure && error.code === 'AUTH_REQUIRED';
+}
+
+export function supplyToken(subject: Subject): string {
+  return commandFor('update', subject, '--header', 'Authorization: Bearer ${TOKEN}');
+}
+
+function waysIn(launch: HostedLaunch): string[] {
+  const line = (verb: string, ...rest: string[]): string => commandFor(verb, launch, ...rest);
+  const header = Object.keys(launch.headers).find((name) => name.toLowerCase() === 'authorization');
+  if (launch.transport === 'ws') return [`Supply a token: ${supplyToken(launch)}`];
+  if (!launch.route) {
+    return [
+      `To log in once for all agents, and to test it, put it behind the guard: ${line('import', '--guard')}`,
+      'Or log in from each agent, in its own way.',
+    ];
+  }
+  if (header)
+    return [
+      `Supply another token: ${supplyToken(launch)}`,
+      `Or, to log in with OAuth, take the header out: ${line('update', '--unset-header', header)}`,
+    ];
+  if (launch.route === 'guarded')
+    return [`Check its headers: ${line('get')}`, `If it uses OAuth, log in: ${line('login')}`];
+  return [
+    `To log in once for all agents, and to test it, put it behind the guard: ${line('update', '--guard')}`,
+    `Or let each agent log in by itself: ${line('login')}`,
+    `If it takes a token instead: ${supplyToken(launch)}`,
+  ];
 }
 
 export function limitExceeded(launch: Launch, what: string): Failure {

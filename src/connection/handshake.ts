@@ -1,8 +1,8 @@
 import type { Era } from '../model/catalogue.js';
-import { Failure } from '../model/errors.js';
 import type { Channel } from './channel.js';
 import type { Client } from './client.js';
 import type { EraAdapter } from './era.js';
+import { isRefusedLogin } from './failures.js';
 import type { Launch } from './launch.js';
 import { greetLegacy } from './legacy.js';
 import { greetModern } from './modern.js';
@@ -36,6 +36,6 @@ export async function handshake(
 function orElse(other: () => Promise<EraAdapter>): (first: unknown) => Promise<EraAdapter> {
   return (first) =>
     other().catch((second) => {
-      throw second instanceof Failure && second.code === 'AUTH_REQUIRED' ? second : first;
+      throw isRefusedLogin(second) ? second : first;
     });
 }

@@ -1,7 +1,7 @@
-import { setMaxListeners } from 'node:events';
 import http from 'node:http';
 import https from 'node:https';
 import { pipeline, type Readable, type Transform } from 'node:stream';
+import type { Backlog } from './channel.js';
 import type { HostedLaunch } from './launch.js';
 import { Network } from './network.js';
 import { ignore } from './waiting.js';
@@ -14,15 +14,15 @@ const REQUEST_BYTES = 2 ** 14;
 const DEFAULT_HEADERS = { accept: '*/*', 'accept-encoding': 'gzip', 'user-agent': 'node' };
 
 export interface HttpRequest {
-  method?: string;
-  headers: Headers;
+  method: string;
+  headers: Record<string, string>;
   body?: string;
-  signal?: AbortSignal | null;
+  signal?: AbortSignal;
 }
 
 export interface HttpResponse {
   status: number;
-  headers: Headers;
+  headers: http.IncomingHttpHeaders;
   body: Readable;
 }
 
@@ -43,7 +43,7 @@ export class HttpClient {
   /** Throws a `Failure` when there is no response. */
   async send(url: URL, { method, headers, body = '', signal }: HttpRequest): Promise<HttpResponse> {
     const markSent = this.#countUnsent(REQUEST_BYTES + body.length);
-    const all = { ...DEFAULT_HEADERS, ...Object.fromEntries(headers) };
+    const all = { ...DEFAULT_HEADERS, ...headers };
     const responding = this.#network.connect<http.IncomingMessage>(
       ({ options, watch }) =>
         new Promise((resolve, reject) => {
@@ -84,17 +84,29 @@ export class HttpClient {
   }
 }
 
-/** The SDK shares one signal among all requests, so none may leave its listener behind. */
+/** Undefined for a body past the limit. `backlog` may hold the reading up. */
+export async function readBody(body: Readable, maxBytes: number, backlog?: Backlog): Promise<string | undefined> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of body) {
+    bytes += chunk.length;
+    if (bytes > maxBytes) return undefined;
+    chunks.push(chunk);
+    await backlog?.();
+  }
+  return Buffer.concat(chunks).toString();
+}
+
+/** A signal may outlive many requests, so none may leave its listener behind. */
 function abortOn(signal: AbortSignal, request: http.ClientRequest): void {
   const abort = (): void => void request.destroy();
-  setMaxListeners(0, signal);
   signal.addEventListener('abort', abort);
   request.on('close', () => signal.removeEventListener('abort', abort));
 }
 
 function responseOf(response: http.IncomingMessage): HttpResponse {
-  const headers = new Headers(Object.entries(response.headers).map(([name, value]) => [name, String(value)]));
-  const decoder = decoderFor(headers.get('content-encoding')?.toLowerCase() ?? '');
+  const { headers } = response;
+  const decoder = decoderFor(headers['content-encoding']?.toLowerCase() ?? '');
   return { status: response.statusCode ?? 0, headers, body: decoder ? pipeline(response, decoder, ignore) : response };
 }
 

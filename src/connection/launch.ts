@@ -1,3 +1,5 @@
+import type { Route } from '../model/definition.js';
+import type { Failure } from '../model/errors.js';
 import type { Subject } from '../model/steps.js';
 
 /**
@@ -42,6 +44,41 @@ export interface HostedLaunch extends Common {
   transport: 'http' | 'sse' | 'ws';
   url: string;
   headers: Record<string, string>;
+  /** Undefined for an entry that is not ours. */
+  route?: Route;
+  /** Given when the server can have a login of ours, even if it has none yet. */
+  login?: Login;
+}
+
+export interface Token {
+  value: string;
+  /** Tells a person's login from a later one. */
+  login?: string;
+  /** The URL that it was issued for. */
+  resource?: string;
+  /** It was issued after the server refused another, so a further one would not help. */
+  isNew?: boolean;
+}
+
+/** A 401 or a 403. */
+export interface Refusal {
+  status: number;
+  /** The `WWW-Authenticate` header. */
+  challenge?: string;
+  token?: Token;
+}
+
+/** The request that `Login.note` is told of for a handshake and the listing of tools. */
+export const START = 'start';
+
+/** A connection's only access to its tokens. The first two may throw a `Failure`. */
+export interface Login {
+  token(): Promise<Token | undefined>;
+  /** Returns another token to try, if one is to be had. */
+  replace(refusal: Refusal): Promise<Token | undefined>;
+  explain(refusal: Refusal): Promise<Failure>;
+  /** Is told how each request has ended. Never throws. */
+  note(request: string, failure?: unknown): Promise<void> | undefined;
 }
 
 /** How to start or reach a server: a definition with its references resolved. */

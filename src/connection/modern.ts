@@ -2,6 +2,7 @@ import type { JsonObject } from '../model/json.js';
 import type { Channel } from './channel.js';
 import type { Client } from './client.js';
 import { type EraAdapter, type Greeting, instructionsIn } from './era.js';
+import { isRefusedLogin } from './failures.js';
 import type { Peer } from './peer.js';
 import { META, MODERN_VERSION, objectIn, type Request, RpcError, withMeta } from './protocol.js';
 
@@ -70,7 +71,7 @@ class ModernAdapter implements EraAdapter {
       const outcome = await this.#send({ method: 'subscriptions/listen', params: { notifications }, signal }).catch(
         (error: unknown) => error,
       );
-      if (outcome instanceof RpcError) return;
+      if (outcome instanceof RpcError || isRefusedLogin(outcome)) return;
       if (performance.now() - opened > delayMs) delayMs = FIRST_REOPEN_MS;
       await new Promise((resolve) => setTimeout(resolve, delayMs).unref());
       delayMs = Math.min(2 * delayMs, LAST_REOPEN_MS);

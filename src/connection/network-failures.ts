@@ -1,7 +1,7 @@
 // What goes wrong on the way to a hosted server. A proxy is named by its variable, since its address may hold a password.
-import { Failure, messageOf, systemCode } from '../model/errors.js';
+import { type Failure, messageOf, systemCode } from '../model/errors.js';
 import { inWords } from '../model/text.js';
-import { quote } from './failures.js';
+import { quote, Unreachable } from './failures.js';
 import type { HostedLaunch } from './launch.js';
 import type { ProxySetting } from './proxy.js';
 
@@ -21,7 +21,7 @@ export function isBadCertificate(error: unknown): boolean {
 /** `useless` are the variables that lead to no certificate. */
 export function badCertificate(launch: HostedLaunch, error: unknown, useless: readonly string[] = []): Failure {
   const note = useless.length > 0 ? `No PEM certificate was found through ${inWords(useless)}. ` : '';
-  return cannotReach(
+  return new Unreachable(
     launch,
     `its certificate is not trusted (${causeOf(launch, error)}).`,
     isUnknownAuthority(error)
@@ -31,7 +31,7 @@ export function badCertificate(launch: HostedLaunch, error: unknown, useless: re
 }
 
 export function unusableProxy(launch: HostedLaunch, proxy: ProxySetting): Failure {
-  return cannotReach(
+  return new Unreachable(
     launch,
     `${proxy.variable} is not the address of an HTTP or HTTPS proxy.`,
     `Write it as http://HOST:PORT, or as http://USER:PASSWORD@HOST:PORT ${ESCAPE}. ${bypass(launch)}`,
@@ -39,7 +39,7 @@ export function unusableProxy(launch: HostedLaunch, proxy: ProxySetting): Failur
 }
 
 export function proxyRefused(launch: HostedLaunch, { variable }: ProxySetting, status: number): Failure {
-  return cannotReach(
+  return new Unreachable(
     launch,
     `the proxy in ${variable} answered with HTTP ${status}.`,
     status === 407
@@ -49,7 +49,7 @@ export function proxyRefused(launch: HostedLaunch, { variable }: ProxySetting, s
 }
 
 export function proxyFailed(launch: HostedLaunch, { variable }: ProxySetting, error: unknown): Failure {
-  return cannotReach(
+  return new Unreachable(
     launch,
     `the connection through the proxy in ${variable} failed (${systemCode(error) ?? causeOf(launch, error)}).`,
     `Check ${variable} ${WHERE}. ${bypass(launch)}`,
@@ -63,8 +63,4 @@ function bypass({ name }: HostedLaunch): string {
 function causeOf(launch: HostedLaunch, error: unknown): string {
   // Node's own advice, after the semicolon, is about a flag that we do not need.
   return quote(launch, messageOf(error).replace(/; if the root CA.*/s, ''));
-}
-
-function cannotReach({ name }: HostedLaunch, cause: string, hint: string): Failure {
-  return new Failure('UNREACHABLE', `Cannot reach ${name}: ${cause}`, hint);
 }

@@ -2,7 +2,7 @@
 import { type Range, replaceRanges } from '../model/credentials/span.js';
 import { REDACTED } from '../model/secrets.js';
 import { decodeEscapes } from './escapes.js';
-import { type Launch, LEVELS, type Level } from './launch.js';
+import { type Launch, type LaunchValue, LEVELS, type Level } from './launch.js';
 import { addSpan, TextSearch } from './text-search.js';
 
 // A shorter value turns up in ordinary words, where hiding it would garble them and give it away.
@@ -10,6 +10,10 @@ const SHORTEST_VALUE = 4;
 
 export type Scrub = (text: string) => string;
 
+/** A guard meets new tokens for days. One this many back has long expired. */
+const ADDED_KEPT = 32;
+
+const added = new WeakMap<Launch, LaunchValue[]>();
 const searches = new WeakMap<Launch, Partial<Record<Level, TextSearch>>>();
 
 /** Hides the values of that level and of the higher ones, except where `spare` says so. */
@@ -21,6 +25,18 @@ export function scrubber(launch: Launch, level: Level, spare?: (found: string) =
     const hidden = spansIn(text, search).filter(({ start, end }) => !spare?.(text.slice(start, end)));
     return replaceRanges(text, hidden, () => REDACTED);
   };
+}
+
+/** Hides a login's tokens too, from now on. */
+export function addCredentials(launch: Launch, texts: readonly (string | undefined)[]): void {
+  const earlier = added.get(launch) ?? [];
+  const fresh = texts.filter((text): text is string => !!text && !earlier.some((each) => each.text === text));
+  if (fresh.length === 0) return;
+  const values = fresh.map((text): LaunchValue => ({ text, level: 'credential' }));
+  const kept = [...earlier, ...values].slice(-ADDED_KEPT);
+  launch.values = [...launch.values.filter((value) => !earlier.includes(value)), ...kept];
+  added.set(launch, kept);
+  searches.delete(launch);
 }
 
 export function hidesAny(launch: Launch, level: Level): boolean {

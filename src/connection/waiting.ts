@@ -1,5 +1,5 @@
 // Node fires a timer at once when its delay does not fit 32 bits.
-const LONGEST_DELAY_MS = 2 ** 31 - 1;
+export const LONGEST_DELAY_MS = 2 ** 31 - 1;
 
 /** Returns the work's outcome, or that of `late` when time runs out first. Leaves no timer behind. */
 export async function within<T>(ms: number, work: Promise<T>, late: () => T): Promise<T> {

@@ -1,19 +1,25 @@
 // The five steps, for a person at a terminal.
 
+import { Failure } from '../model/errors.js';
+import { waitsForLogin } from '../model/login.js';
 import type { ChangeResult } from '../model/results.js';
 import { type EnableOptions, enable } from '../operations/servers/enable.js';
 import { setSecrets } from '../operations/servers/secret.js';
+import { update } from '../operations/servers/update.js';
 import type { Change } from '../planning/plan.js';
+import { loginOf } from '../state/login.js';
 import { blockerToEnable, withheldTools } from '../trust/readiness.js';
 import { missingSecrets } from '../trust/stored-secrets.js';
-import { changeView } from '../views/change.js';
+import { changeView, errorView } from '../views/change.js';
 import { findToChange, findToRead, type Query } from '../workspace/lookup.js';
 import { Workspace } from '../workspace/workspace.js';
 import { reviewTools } from './approval.js';
 import { type Mode, makeChange, runChange } from './confirm.js';
 import { askConsent, offerToHandOn } from './consent.js';
+import { showLogin } from './login.js';
+import { confirm } from './prompts.js';
 import { readSecrets } from './secrets.js';
-import type { Terminal } from './terminal.js';
+import { problemOf, type Terminal } from './terminal.js';
 import type { Adjustment } from './ways-out.js';
 
 /** Saves a server, then walks a person through whichever steps remain. `--yes` consents to nothing, so it only asks for secrets. */
@@ -36,6 +42,28 @@ export async function saveAndGuide(
   await guide(terminal, query);
 }
 
+/** Puts a server that may be working behind the guard. If no login comes of that, a person can have it back as it was. */
+export async function guardAndGuide(
+  terminal: Terminal,
+  change: (adjustment: Adjustment) => Change,
+  mode: Mode,
+): Promise<void> {
+  const result = await makeChange(terminal, change, mode);
+  const [changed] = result.records;
+  const mayLogIn = result.next.some(({ argv }) => argv[2] === 'login');
+  if (!terminal.canAsk || mode.dryRun || mode.yes || !changed || !mayLogIn) return terminal.result(result, changeView);
+  terminal.result({ ...result, next: [] }, changeView);
+  const subject = { name: changed.name, scope: changed.scope };
+  await guide(terminal, subject).catch(async (error) => {
+    const { store, server } = findToRead(new Workspace(terminal.host), subject);
+    if (!waitsForLogin(loginOf(store, subject.name, server))) throw error;
+    terminal.draw('stderr', problemOf(error), errorView);
+    process.exitCode = 1;
+    if (!(await confirm(`Let each agent log in to ${subject.name} by itself, as before?`, true))) return;
+    await runChange(terminal, () => update({}, { ...subject, route: 'direct' }), { yes: true });
+  });
+}
+
 /** Takes a server from wherever it stands to enabled. */
 export async function guide(terminal: Terminal, options: EnableOptions): Promise<void> {
   const { name, scope, store, server } = findToChange(new Workspace(terminal.host), options);
@@ -47,10 +75,18 @@ export async function guide(terminal: Terminal, options: EnableOptions): Promise
   const blocker = blockerToEnable(current.store, name, current.server);
   const waits = blocker === 'review' || withheldTools(current.store, name, current.server) !== undefined;
   const isSettled = waits ? options.onChange === 'withhold' : !blocker;
-  if (!isSettled || options.tools || options.readOnly) {
-    return reviewTools(terminal, { ...options, scope });
+  const waitsNow = waitsForLogin(loginOf(current.store, name, current.server));
+  if (waitsNow) await showLogin(terminal, subject);
+  if (isSettled && !options.tools && !options.readOnly) {
+    return runChange(terminal, (adjustment) => enable({ ...options, ...adjustment }));
   }
-  await runChange(terminal, (adjustment) => enable({ ...options, ...adjustment }));
+  await reviewTools(terminal, { ...options, scope }).catch(async (error) => {
+    if (waitsNow || !(error instanceof Failure) || !waitsForLogin(loginOf(current.store, name, current.server)))
+      throw error;
+    terminal.say(error.message);
+    await showLogin(terminal, subject);
+    await reviewTools(terminal, { ...options, scope });
+  });
 }
 
 async function giveSecrets(terminal: Terminal, subject: Query): Promise<ChangeResult | undefined> {

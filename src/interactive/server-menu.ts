@@ -1,19 +1,21 @@
 import type { ProviderId } from '../model/definition.js';
+import { waitsForLogin } from '../model/login.js';
 import type { Cell, Row } from '../model/results.js';
 import { discover } from '../operations/adopt/discover.js';
 import { importOne } from '../operations/adopt/import.js';
 import { get } from '../operations/report/get.js';
 import { disable } from '../operations/servers/disable.js';
 import { enable } from '../operations/servers/enable.js';
-import { login } from '../operations/servers/login.js';
+import { logout } from '../operations/servers/logout.js';
 import { remove } from '../operations/servers/remove.js';
 import { sync } from '../operations/servers/sync.js';
-import { discoveredView, getView, loginView } from '../views/servers.js';
+import { discoveredView, getView } from '../views/servers.js';
 import { Workspace } from '../workspace/workspace.js';
 import { reviewTools } from './approval.js';
 import { runChange } from './confirm.js';
 import { askConsent } from './consent.js';
 import { guide } from './guided.js';
+import { showLogin } from './login.js';
 import { choose } from './prompts.js';
 import { showTest } from './review.js';
 import type { Terminal } from './terminal.js';
@@ -60,10 +62,17 @@ function lifeOffers(terminal: Terminal, { name, scope, state, offHere }: Row): O
   const { server } = get(new Workspace(terminal.host), subject);
   terminal.result({ server: { ...server, next: [] } }, getView);
   const drifted = Object.values(server.providers).some((cell) => (cell.config ?? cell.state) === 'drifted');
-  const loggingIn = async (): Promise<void> =>
-    terminal.result(await login(new Workspace(terminal.host), subject), loginView);
+  const { login } = server;
+  const canLogIn = server.kind === 'hosted' && (server.route === 'direct' ? state === 'available' : server.consent);
+  const loggingIn: Offer = [() => showLogin(terminal, subject), login?.at ? 'Log in again' : 'Log in'];
+  const waits = canLogIn && waitsForLogin(login);
   const offers: (Offer | false)[] = [
-    state === 'needs-attention' && [() => guide(terminal, subject), 'Review and approve'],
+    waits && loggingIn,
+    state === 'needs-attention' &&
+      (!waits || server.next.some(({ argv }) => argv[2] !== 'login')) && [
+        () => guide(terminal, subject),
+        'Review and approve',
+      ],
     state === 'off' && !offHere && [() => guide(terminal, subject), 'Enable'],
     offHere === true && [() => runChange(terminal, () => enable({ name, scope: 'local' })), 'Enable in this project'],
     !server.consent && [() => askConsent(terminal, subject), 'Consent to its definition'],
@@ -73,7 +82,8 @@ function lifeOffers(terminal: Terminal, { name, scope, state, offHere }: Row): O
         () => reviewTools(terminal, subject),
         'Review its tools, and choose which to approve',
       ],
-    state === 'available' && server.route === 'direct' && server.kind === 'hosted' && [loggingIn, 'Log in'],
+    canLogIn && !waits && loggingIn,
+    login?.at !== undefined && [() => runChange(terminal, () => logout(subject)), 'Log out'],
     state !== 'off' && [() => runChange(terminal, () => disable(subject)), 'Disable'],
     [
       () => runChange(terminal, () => remove({ ...subject, force: drifted })),

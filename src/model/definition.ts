@@ -43,10 +43,26 @@ export interface StdioDefinition extends Settings {
   cwd?: string;
 }
 
+/** How the guard logs in. With none of these, it registers itself and asks a person. */
+export interface OAuthSettings {
+  /** A registered client's id, or the URL of a client ID metadata document. */
+  clientId?: string;
+  /** A reference to that client's secret, or to its private key. */
+  clientSecret?: string;
+  callbackPort?: number;
+  /** With spaces between them. */
+  scopes?: string;
+  /** The only authorization server to use. */
+  issuer?: string;
+  /** Log in as the client itself, with no person. */
+  clientCredentials?: boolean;
+}
+
 export interface RemoteDefinition extends Settings {
   transport: Exclude<Transport, 'stdio'>;
   url: string;
   headers: Record<string, string>;
+  oauth?: OAuthSettings;
 }
 
 /** A server in provider-neutral form. Its texts may hold references. */
@@ -66,9 +82,11 @@ export interface Server {
   allowInsecure: boolean;
 }
 
-export type Field = 'command' | 'args' | 'env' | 'cwd' | 'url' | 'headers';
+export type Field = 'command' | 'args' | 'env' | 'cwd' | 'url' | 'headers' | 'oauth';
 
-/** Changes every text that may hold a reference. `key` names the variable or header. */
+const OAUTH_TEXTS = ['clientId', 'clientSecret', 'scopes', 'issuer'] as const;
+
+/** Changes every text that may hold a reference. `key` names the variable, header or setting. */
 export function mapTexts<D extends Definition>(
   definition: D,
   change: (text: string, field: Field, key?: string) => string,
@@ -82,11 +100,16 @@ export function mapTexts<D extends Definition>(
       ...(definition.cwd !== undefined && { cwd: change(definition.cwd, 'cwd') }),
     };
   }
-  return {
-    ...definition,
-    url: change(definition.url, 'url'),
-    headers: mapValues(definition.headers, (value, key) => change(value, 'headers', key)),
-  };
+  const url = change(definition.url, 'url');
+  const headers = mapValues(definition.headers, (value, key) => change(value, 'headers', key));
+  if (!definition.oauth) return { ...definition, url, headers };
+  const oauth = { ...definition.oauth };
+  for (const key of OAUTH_TEXTS) if (oauth[key] !== undefined) oauth[key] = change(oauth[key], 'oauth', key);
+  return { ...definition, url, headers, oauth };
+}
+
+export function oauthOf(definition: Definition | undefined): OAuthSettings | undefined {
+  return definition?.transport === 'stdio' ? undefined : definition?.oauth;
 }
 
 export function cwdOf(definition: Definition | undefined): string | undefined {

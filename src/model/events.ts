@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { text } from './result-parts.js';
 
 const happened = v.object({
-  event: v.picklist(['start', 'stop', 'crash', 'consent', 'approval', 'call']),
+  event: v.picklist(['start', 'stop', 'crash', 'consent', 'approval', 'login', 'refresh', 'logout', 'call']),
   /** The name that the agent gave for itself, or the command of ours that did this. */
   agent: text,
   tool: text,

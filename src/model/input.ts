@@ -1,4 +1,4 @@
-import type { Definition, RemoteDefinition, StdioDefinition, Transport } from './definition.js';
+import type { Definition, OAuthSettings, RemoteDefinition, StdioDefinition, Transport } from './definition.js';
 import { filled, type JsonObject, merged, omit, own } from './json.js';
 import { variableReference } from './references.js';
 import { usage } from './rules.js';
@@ -17,6 +17,8 @@ export interface DefinitionInput {
   unsetCwd?: boolean;
   unsetEnv?: string[];
   unsetHeaders?: string[];
+  oauth?: OAuthSettings;
+  unsetOAuth?: boolean;
   timeout?: number;
   extras?: Definition['extras'];
 }
@@ -106,7 +108,8 @@ function buildRemote(input: DefinitionInput, base: RemoteDefinition | undefined)
   }
   const staysSse = base?.transport === 'sse' && transportOf(url) === 'http';
   const kept = input.url === undefined || staysSse ? base?.transport : undefined;
-  return { transport: input.transport ?? kept ?? transportOf(url), url, headers };
+  const oauth = filled({ ...(input.unsetOAuth ? {} : base?.oauth), ...input.oauth });
+  return { transport: input.transport ?? kept ?? transportOf(url), url, headers, ...(oauth && { oauth }) };
 }
 
 function buildStdio(input: DefinitionInput, base: StdioDefinition | undefined): StdioDefinition {
@@ -115,6 +118,9 @@ function buildStdio(input: DefinitionInput, base: StdioDefinition | undefined): 
       'Headers and the http, sse and ws transports belong to a URL, not to a command.',
       'Give a whole URL, such as https://example.com/mcp; or pass values to the command with --env.',
     );
+  }
+  if (input.oauth || input.unsetOAuth) {
+    throw usage('OAuth settings belong to a URL, not to a command.', 'Pass credentials to the command with --env.');
   }
   if (/^\w+=/.test(input.command ?? '')) {
     throw usage(

@@ -111,7 +111,7 @@ export function withoutArgument(definition: Definition, { mark }: Placeholder): 
 }
 
 export function describePlaceholder({ field, key }: Placeholder): string {
-  const places = { env: `variable ${key}`, headers: `header ${key}`, args: `argument ${key}` };
+  const places = { env: `variable ${key}`, headers: `header ${key}`, args: `argument ${key}`, oauth: `OAuth ${key}` };
   return { ...places, url: 'the URL', command: 'the command', cwd: 'the working folder' }[field];
 }
 
@@ -138,6 +138,7 @@ export function unfilled(server: string, definition: Definition, placeholders: r
       url: shellLine(['--url', text]),
       command: '--command PROGRAM',
       cwd: '--cwd FOLDER',
+      oauth: 'the OAuth flags anew, such as --client-id ID',
     };
     return usage(`The snippet has a placeholder in ${describePlaceholder(placeholder)}.`, `Give ${flags[field]}.`);
   });

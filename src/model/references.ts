@@ -1,4 +1,4 @@
-import { type Definition, type Field, mapTexts, PROVIDER_IDS, type ProviderId } from './definition.js';
+import { type Definition, type Field, mapTexts, oauthOf, PROVIDER_IDS, type ProviderId } from './definition.js';
 
 /** `source` is the reference as the definition spells it. */
 export type Reference = { source: string } & (
@@ -88,8 +88,10 @@ export function inputsIn(definition: Definition): string[] {
   return [...new Set(referencesIn(definition).flatMap((each) => (each.kind === 'input' ? [each.id] : [])))];
 }
 
-/** Only the guard can read the keyring or a file for a server. */
+/** Only the guard can read the keyring or a file for a server, or do more for a login than name its client. */
 export function needsGuard(definition: Definition): boolean {
+  const { clientSecret, issuer, clientCredentials } = oauthOf(definition) ?? {};
+  if (clientSecret || issuer || clientCredentials) return true;
   return referencesIn(definition).some(({ kind }) => kind === 'input' || kind === 'file');
 }
 

@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import { ON_CHANGE } from './approval.js';
 import { PROVIDER_IDS, ROUTES, TRANSPORTS } from './definition.js';
 import { loggedEvent } from './events.js';
+import { loginInfo } from './login.js';
 import { anyObject, changes, named, problem, scope, step, strings, text } from './result-parts.js';
 import { probe, testAll } from './test-results.js';
 
@@ -27,10 +28,10 @@ const action = v.object({
 });
 export type Action = v.InferOutput<typeof action>;
 
-/** A change to what we keep ourselves: a lock, consent, an approval, a secret, a skill or the history. */
+/** A change to what we keep ourselves: a lock, consent, an approval, a secret, a login, a skill or the history. */
 const record = v.object({
   ...named,
-  kind: v.picklist(['lock', 'consent', 'approval', 'secret', 'skill', 'history']),
+  kind: v.picklist(['lock', 'consent', 'approval', 'secret', 'login', 'skill', 'history']),
   action: verb,
   detail: v.string(),
   diff: text,
@@ -75,6 +76,8 @@ const traits = v.object({
   targets: v.array(provider),
   /** Agents in the lock that this version does not know. */
   unknownTargets: v.optional(strings),
+  /** For a guarded server that has a login, or has asked for one. */
+  login: v.optional(loginInfo),
 });
 
 const row = v.object({
@@ -172,6 +175,8 @@ export type SecretsResult = v.InferOutput<typeof secrets>;
 
 const login = v.object({
   logins: v.array(v.object({ provider, result: v.picklist(['done', 'failed', 'manual']), detail: v.string() })),
+  /** For a guarded server, in place of each agent's login. It has no `login` if it asks for none. */
+  server: v.optional(v.object({ ...named, login: v.optional(loginInfo) })),
   next: v.array(step),
 });
 export type LoginResult = v.InferOutput<typeof login>;

@@ -1,4 +1,11 @@
-import { cwdOf, type Definition, mapTexts, type RemoteDefinition, type Server } from './definition.js';
+import {
+  cwdOf,
+  type Definition,
+  mapTexts,
+  type OAuthSettings,
+  type RemoteDefinition,
+  type Server,
+} from './definition.js';
 import { Failure } from './errors.js';
 import { checkPlainNames, unvouched } from './plain.js';
 import { parseText, variableReference } from './references.js';
@@ -71,7 +78,27 @@ export function secretValuesIn(definition: Definition | undefined): string[] {
 
 function checkForm(name: string, { definition, allowInsecure }: Checked, refuses: (secret: Secret) => boolean): void {
   checkTexts(name, definition, refuses);
-  if (definition.transport !== 'stdio') checkUrl(name, definition, allowInsecure);
+  if (definition.transport === 'stdio') return;
+  checkUrl(name, definition, allowInsecure);
+  if (definition.oauth) checkOAuth(name, definition.oauth);
+}
+
+function checkOAuth(name: string, { clientId, clientSecret, clientCredentials }: OAuthSettings): void {
+  const [part, ...rest] = parseText(clientSecret ?? '');
+  const isReference = typeof part === 'object' && rest.length === 0 && !(part.kind === 'variable' && part.fallback);
+  if (clientSecret !== undefined && !isReference) {
+    throw usage(
+      `The client secret of ${name} must be a reference, and nothing else.`,
+      "Write --client-secret '${input:client-secret}' to keep it in the OS keyring; or name a ${VARIABLE} or a ${file:PATH}.",
+    );
+  }
+  if (clientSecret && !clientId) throw usage(`${name} has a client secret, but no client.`, 'Add --client-id ID.');
+  if (clientCredentials && !clientSecret) {
+    throw usage(
+      `${name} is to log in with client credentials, but has none.`,
+      "Add --client-id ID and --client-secret '${CLIENT_SECRET}'.",
+    );
+  }
 }
 
 function literalSecret(name: string, definition: Definition, secret: Secret, offers: Refusal['offers']): Failure {
@@ -165,7 +192,10 @@ export function checkUrl(
   }
 }
 
-export function isInsecure({ protocol, hostname }: URL): boolean {
-  const loopback = /^(?:(?:.+\.)?localhost|127(?:\.\d+){3}|\[::1\])$/.test(hostname);
-  return (protocol === 'http:' || protocol === 'ws:') && !loopback;
+export function isLoopback({ hostname }: URL): boolean {
+  return /^(?:(?:.+\.)?localhost|127(?:\.\d+){3}|\[::1\])$/.test(hostname);
+}
+
+export function isInsecure(url: URL): boolean {
+  return (url.protocol === 'http:' || url.protocol === 'ws:') && !isLoopback(url);
 }

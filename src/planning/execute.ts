@@ -54,6 +54,21 @@ export async function previewChange(host: Host, change: Change): Promise<Preview
 
 /** Plans from the current files and applies. With `confirmed`, it applies that very plan or nothing. */
 export async function applyChange(host: Host, change: Change, confirmed?: ChangeResult): Promise<ChangeResult> {
+  const logouts: (() => Promise<string[]>)[] = [];
+  const result = await applyLocked(host, change, confirmed, async (plan) => {
+    for (const each of plan.logouts) logouts.push(await (await import('../login/logout.js')).prepareLogout(each));
+  });
+  // These wait for a network, so no other run is kept waiting for them.
+  const notes = await Promise.all(logouts.map((finish) => finish())).catch((error) => Promise.reject(asFailure(error)));
+  return { ...result, notes: [...result.notes, ...notes.flat()] };
+}
+
+async function applyLocked(
+  host: Host,
+  change: Change,
+  confirmed: ChangeResult | undefined,
+  beforeApplying: (plan: Plan) => Promise<void>,
+): Promise<ChangeResult> {
   const journal = journalOf(host);
   // On first use, a command that is refused or has nothing to do must not leave even our folder behind.
   const first = fs.existsSync(journal.machineFolder) ? undefined : planFirstUse(host, change, journal);
@@ -64,7 +79,11 @@ export async function applyChange(host: Host, change: Change, confirmed?: Change
     const planned = first?.ws.draft.isCurrent() ? first : makePlan(host, change);
     const { plan, files } = planned;
     if (confirmed) checkUnchanged(confirmed, await describePlan(plan, true));
-    if (files.length === 0) return { ...(await finishUnchanged(host, plan)), recovered };
+    await beforeApplying(plan);
+    if (files.length === 0) {
+      logChange(change.command, planned);
+      return { ...(await finishUnchanged(host, plan)), recovered };
+    }
 
     let verified: Verification[] | undefined;
     const verify = async (signal: AbortSignal): Promise<void> => {

@@ -11,7 +11,8 @@ import { type ConfigSection, distinctSections, placeOfSection } from '../workspa
 import type { Workspace } from '../workspace/workspace.js';
 import { type Decision, writes } from './decide.js';
 import type { Intent } from './intent.js';
-import type { Plan } from './plan.js';
+import { planLogout } from './logout.js';
+import { joinPlans, type Plan } from './plan.js';
 import { dropSecrets, recordLoaders } from './secrets.js';
 
 export function planLedger(ws: Workspace, intent: Intent, decisions: readonly Decision[]): Partial<Plan> {
@@ -34,7 +35,7 @@ export function planLedger(ws: Workspace, intent: Intent, decisions: readonly De
   if (consent !== 'revoked') return {};
   if (store.ledger.get(name).consent) store.ledger.update(name, { consent: undefined });
   store.setReview(name, {});
-  return dropSecrets(store, name);
+  return joinPlans([dropSecrets(store, name), planLogout(store, intent)]);
 }
 
 /** Takes note of the entries that match the lock, as a clone's do, so that a later pull reads as outdated and not as drift. */

@@ -19,6 +19,7 @@ export function logChange(command: string, planned: Planned): void {
   const logOf = ({ name, scope }: Subject): ServerLog => new ServerLog(ws.store(scope), name);
   for (const subject of consentsGiven(planned)) logOf(subject).append({ event: 'consent', agent, outcome: 'ok' });
   for (const { kind, action, detail, ...subject } of plan.records) {
+    if (kind === 'login') logOf(subject).append({ event: 'logout', agent, outcome: 'ok' });
     if (kind !== 'approval' || action === 'remove') continue;
     logOf(subject).append({ event: 'approval', agent, outcome: 'ok', detail });
   }

@@ -2,9 +2,10 @@
 
 import { unknownAgentNotes } from '../model/agents.js';
 import { type Approval, type Candidate, Reviewed } from '../model/approval.js';
-import { namesSecret } from '../model/credentials/names.js';
 import { inProviderOrder, type ProviderId, SCOPES, type Server } from '../model/definition.js';
+import { logInStep, mayAskForLogin } from '../model/login.js';
 import { unsetVariables, variableReference } from '../model/references.js';
+import type { Step } from '../model/results.js';
 import { describeSecret, findSecrets, redactText } from '../model/secrets.js';
 import { commandFor, type Subject } from '../model/steps.js';
 import { counted, inWords } from '../model/text.js';
@@ -38,8 +39,13 @@ export function notesFor(ws: Workspace, intent: Intent, decisions: readonly Deci
   // A server that a person has turned off, and did not ask about, needs no reminder.
   const reminds = server.enabled || defines(intent) || kind === 'adopt' || (kind === 'restore' && lockChanged);
   const aboutServer = {
-    next: reminds ? remainingSteps(ws, intent, server) : [],
-    notes: [...unknownAgentNotes(name, server), ...overrideNotes(intent), ...selectionNotes(ws, intent)],
+    next: reminds ? withLoginStep(intent, remainingSteps(ws, intent, server)) : [],
+    notes: [
+      ...loginNotes(intent),
+      ...unknownAgentNotes(name, server),
+      ...overrideNotes(intent),
+      ...selectionNotes(ws, intent),
+    ],
   };
   const written = decisions.filter((decision) => writes(decision) && !decision.kept);
   if (written.length === 0 && !(lockChanged && defines(intent))) return joinPlans([aboutEntries, aboutServer]);
@@ -57,8 +63,28 @@ export function notesFor(ws: Workspace, intent: Intent, decisions: readonly Deci
     aboutEntries,
     aboutServer,
     { notes },
-    mayNeedLogin(server) ? loginAdvice(ws, name, idsIn(fresh)) : {},
+    server.route === 'direct' && mayAskForLogin(server.definition) ? loginAdvice(ws, name, idsIn(fresh)) : {},
   ]);
+}
+
+/** Whether agents that may be logged in to the server now reach it through the guard, which is not. */
+function leavesLogins({ kind, before, after: { server } }: Intent): boolean {
+  const wasDirect = before.server ? before.server.route === 'direct' : kind === 'adopt';
+  return wasDirect && server?.route === 'guarded' && server.enabled && mayAskForLogin(server.definition);
+}
+
+function loginNotes(intent: Intent): string[] {
+  if (!leavesLogins(intent)) return [];
+  const back = commandFor('update', intent, '--direct');
+  return [
+    `The agents' own logins to ${intent.name} do not reach the guard, which needs one of its own. To go back to theirs: ${back}`,
+  ];
+}
+
+function withLoginStep(intent: Intent, steps: Step[]): Step[] {
+  const verbs = steps.map(({ argv }) => argv[2]);
+  if (!leavesLogins(intent) || !verbs.includes('test') || verbs.includes('login')) return steps;
+  return steps.toSpliced(verbs.indexOf('test'), 0, logInStep(intent, 'Log in, if the server asks for it'));
 }
 
 function overrideNotes(intent: Intent): string[] {
@@ -88,11 +114,6 @@ function selectionNotes(ws: Workspace, { name, scope, before, after }: Intent): 
 }
 
 const urlOf = (entry: unknown): unknown => (entry as { url?: unknown } | undefined)?.url;
-
-/** A server that is sent a credential has no use for a login. */
-function mayNeedLogin({ route, definition }: Server): boolean {
-  return route === 'direct' && definition.transport !== 'stdio' && !Object.keys(definition.headers).some(namesSecret);
-}
 
 function loginAdvice(ws: Workspace, name: string, ids: readonly ProviderId[]): Partial<Plan> {
   if (ids.length === 0) return {};

@@ -1,6 +1,7 @@
 // What one command would do, as plain data. The files' new bytes are in the workspace's draft.
 
 import type { Format } from '../documents/document.js';
+import type { Logout } from '../login/logout.js';
 import type { ProviderId, Server } from '../model/definition.js';
 import type { KeyPath } from '../model/json.js';
 import type { Action, ChangeResult, RecordChange } from '../model/results.js';
@@ -36,6 +37,8 @@ export interface Plan extends Pick<ChangeResult, 'state' | 'next' | 'skipped' | 
   undoes?: HistoryRecord[];
   secretsAdded: [account: string, value: string][];
   secretsDropped: string[];
+  /** The logins to end once the change stands. */
+  logouts: Logout[];
   /** The command names the digest of the tools that it approves. */
   namesDigest?: boolean;
   /** Folders to delete afterwards, innermost first, if the change has left them empty. */
@@ -62,6 +65,7 @@ export function joinPlans(parts: readonly Partial<Plan>[]): Plan {
     history: parts.flatMap(({ history = [] }) => history),
     secretsAdded: parts.flatMap(({ secretsAdded = [] }) => secretsAdded),
     secretsDropped: parts.flatMap(({ secretsDropped = [] }) => secretsDropped),
+    logouts: parts.flatMap(({ logouts = [] }) => logouts),
     emptied: parts.flatMap(({ emptied = [] }) => emptied),
     next: parts.flatMap(({ next = [] }) => next),
     skipped: parts.flatMap(({ skipped = [] }) => skipped),

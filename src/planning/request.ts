@@ -68,7 +68,7 @@ export interface Transition {
    * - `given`: confirming this change is consent to the next server.
    * - `unchanged`: it may be written to agents, and consent stays as it is.
    * - `missing`: it may be saved, but not written to an agent.
-   * - `revoked`: its consent, approval and secrets go.
+   * - `revoked`: its consent, approval, secrets and login go.
    */
   consent: 'given' | 'unchanged' | 'missing' | 'revoked';
   /** Values that leave the definition for the keyring, by id. */

@@ -4,6 +4,7 @@ import {
   cwdOf,
   type Definition,
   inProviderOrder,
+  oauthOf,
   type ProviderId,
   type Route,
   type Server,
@@ -16,7 +17,13 @@ import { checkNewName, checkNewServer } from '../model/rules.js';
 import { redact } from '../model/secrets.js';
 import { commandFor } from '../model/steps.js';
 import { inWords, shellLine } from '../model/text.js';
-import { withoutCwdExtras, withoutDirectExtras, withSharedCwd } from '../providers/extras.js';
+import {
+  withoutClaudesOAuth,
+  withoutCwdExtras,
+  withoutDirectExtras,
+  withRoutedOAuth,
+  withSharedCwd,
+} from '../providers/extras.js';
 import { commandsOf, isCoveredBy, needsRecordedConsent, shownForConsent } from '../trust/consent.js';
 import { bindingOf } from '../trust/stored-secrets.js';
 import { moveToKeyring } from './literal-secrets.js';
@@ -105,10 +112,11 @@ function redefined(
   const plain = [...new Set([...base.plain, ...(choices.plain ?? [])])];
   const { definition, secrets } = choices.toKeyring ? moveToKeyring(typed, plain) : { definition: typed, secrets: [] };
   const route = choices.route ?? (needsGuard(definition) ? 'guarded' : base.route);
+  // The guard is the same for every agent, so one agent's folder becomes the server's.
+  const placed = route === 'guarded' && known?.route !== 'guarded' ? withSharedCwd(definition) : definition;
   const server = {
     ...base,
-    // The guard is the same for every agent, so one agent's folder becomes the server's.
-    definition: route === 'guarded' && known?.route !== 'guarded' ? withSharedCwd(definition) : definition,
+    definition: withRoutedOAuth(placed, route),
     route,
     targets: inProviderOrder(choices.agents ?? base.targets),
     plain,
@@ -138,7 +146,8 @@ function added(known: Server | undefined, definition: Definition, choices: Choic
   // Settings that the repeat does not mention, such as imported extras, are no difference.
   const { timeout = known.definition.timeout, extras } = definition;
   const cwd = definition.transport === 'stdio' ? (definition.cwd ?? cwdOf(known.definition)) : undefined;
-  const repeated = buildDefinition({ extras, cwd }, { ...definition, timeout, extras: known.definition.extras });
+  const oauth = definition.transport === 'stdio' ? undefined : { ...oauthOf(known.definition), ...definition.oauth };
+  const repeated = buildDefinition({ extras, cwd, oauth }, { ...definition, timeout, extras: known.definition.extras });
   const { server, secrets } = redefined(known, known, repeated, choices, facts);
   const fields = differences(
     { ...known.definition, route: known.route },
@@ -155,7 +164,8 @@ function added(known: Server | undefined, definition: Definition, choices: Choic
 
 function updated(known: Server, edit: DefinitionInput, choices: Choices, facts: Facts): Next {
   const namesCwd = edit.cwd !== undefined || edit.unsetCwd;
-  const built = buildDefinition(edit, namesCwd ? withoutCwdExtras(known.definition) : known.definition);
+  const kept = edit.unsetOAuth ? withoutClaudesOAuth(known.definition) : known.definition;
+  const built = buildDefinition(edit, namesCwd ? withoutCwdExtras(kept) : kept);
   const changesKind = (built.transport === 'stdio') !== (known.definition.transport === 'stdio');
   const definition = changesKind ? buildDefinition(edit, withoutDirectExtras(known.definition)) : built;
   return redefined(known, known, definition, choices, facts);

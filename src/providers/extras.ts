@@ -1,8 +1,9 @@
 // What we know of the settings that belong to one agent.
 
-import { type Definition, inProviderOrder, isProviderId, type ProviderId } from '../model/definition.js';
+import * as v from 'valibot';
+import { type Definition, inProviderOrder, isProviderId, type ProviderId, type Route } from '../model/definition.js';
 import { attempt } from '../model/errors.js';
-import { filled, mapValues, omit } from '../model/json.js';
+import { filled, type JsonObject, mapValues, merged, omit } from '../model/json.js';
 import { referencesIn } from '../model/references.js';
 import { PROVIDERS } from './index.js';
 
@@ -36,6 +37,31 @@ export function withSharedCwd<D extends Definition>(definition: D): D {
   const [cwd] = folders;
   const isShared = typeof cwd === 'string' && folders.every((each) => each === cwd);
   return isShared ? { ...withoutCwdExtras(definition), cwd } : definition;
+}
+
+/** The settings that mean the same to Claude Code as to the guard. The two also use the same redirect address. */
+const ClaudeOAuthSchema = v.strictObject({
+  clientId: v.optional(v.string()),
+  callbackPort: v.optional(v.number()),
+  scopes: v.optional(v.string()),
+});
+
+/** Puts the OAuth settings where the route reads them: in the definition for the guard, else in Claude Code's extras. */
+export function withRoutedOAuth(definition: Definition, route: Route): Definition {
+  if (definition.transport === 'stdio') return definition;
+  const { oauth: ours, ...rest } = definition;
+  const { oauth: claudes, ...others } = definition.extras?.claude ?? {};
+  if (route === 'guarded') {
+    if (!v.is(ClaudeOAuthSchema, claudes)) return definition;
+    const oauth = filled({ ...claudes, ...ours });
+    return { ...withoutClaudesOAuth(rest), ...(oauth && { oauth }) };
+  }
+  if (!v.is(ClaudeOAuthSchema, ours)) return definition;
+  return { ...rest, extras: { ...rest.extras, claude: { ...others, oauth: merged(claudes, ours as JsonObject) } } };
+}
+
+export function withoutClaudesOAuth<D extends Definition>(definition: D): D {
+  return withoutExtras(definition, (id) => (id === 'claude' ? ['oauth'] : []));
 }
 
 function withoutExtras<D extends Definition>(definition: D, keysOf: (id: ProviderId) => readonly string[]): D {

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { isMark } from '../model/credentials/marks.js';
-import { cwdOf, type Server } from '../model/definition.js';
+import { cwdOf, oauthOf, type Server } from '../model/definition.js';
 import { Failure, throwAll } from '../model/errors.js';
 import { latestVersion, type Migrations, migrate } from '../model/formats.js';
 import { isRecord, type JsonObject, own } from '../model/json.js';
@@ -15,7 +15,7 @@ import {
   toLocked,
 } from './locked-server.js';
 
-/** Version 2 is version 1 with any agent's id allowed, with names for single values in `plain`, and with `cwd`. */
+/** Version 2 is version 1 with any agent's id allowed, with names for single values in `plain`, and with `cwd` and `oauth`. */
 const MIGRATIONS: Migrations = [(lock) => lock];
 
 /** All that version 1 allows. The list never grows, so that 0.2.0 asks for an upgrade when it meets another. */
@@ -32,7 +32,9 @@ export function lockSchema(): v.GenericSchema {
 function versionNeeded({ targets, unknownTargets, definition, plain }: Server): number {
   const agents = [...targets, ...unknownTargets, ...Object.keys(definition.extras ?? {})];
   const isNewer =
-    agents.some((id) => !VERSION_1_AGENTS.includes(id)) || plain.some(isMark) || cwdOf(definition) !== undefined;
+    agents.some((id) => !VERSION_1_AGENTS.includes(id)) ||
+    plain.some(isMark) ||
+    (cwdOf(definition) ?? oauthOf(definition)) !== undefined;
   return isNewer ? 2 : 1;
 }
 
@@ -99,7 +101,9 @@ function problemIn(name: string, locked: unknown): string | undefined {
   // The schema takes a list for a record, and passes over keys such as `constructor`.
   const field = issue ? String(issue.path?.[0]?.key) : ['env', 'headers'].find((key) => !isTexts(locked[key] ?? {}));
   if (!field) return undefined;
-  if (issue?.expected === 'never') return `${name} has the key "${field}", which does not belong there`;
+  if (issue?.expected === 'never') {
+    return `${name} has the key "${issue.path?.map(({ key }) => key).join('.')}", which does not belong there`;
+  }
   return own(locked, field) === undefined ? `${name} has no "${field}"` : `${name} has an invalid "${field}"`;
 }
 

@@ -16,10 +16,21 @@ const shared = {
   targets: v.array(agentId),
   addedAt: v.string(),
 };
+const PortSchema = v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(65_535));
 export const RemoteSchema = v.strictObject({
   url: v.string(),
   transport: v.optional(v.picklist(['http', 'sse', 'ws'])),
   headers: texts,
+  oauth: v.optional(
+    v.strictObject({
+      clientId: v.optional(v.string()),
+      clientSecret: v.optional(v.string()),
+      callbackPort: v.optional(PortSchema),
+      scopes: v.optional(v.string()),
+      issuer: v.optional(v.string()),
+      clientCredentials: v.optional(v.boolean()),
+    }),
+  ),
   allowInsecure: v.optional(v.boolean()),
   ...shared,
 });
@@ -44,6 +55,7 @@ export function fromLocked(locked: LockedServer): Server {
             transport: locked.transport ?? transportOf(locked.url),
             url: locked.url,
             headers: locked.headers ?? {},
+            ...(filled(locked.oauth) && { oauth: locked.oauth }),
             ...settings,
           }
         : {
@@ -73,6 +85,7 @@ export function spellDefinition(definition: Definition): Record<string, unknown>
           url: definition.url,
           transport: definition.transport === 'http' ? undefined : definition.transport,
           headers: filled(definition.headers),
+          oauth: definition.oauth,
         };
   return { ...reach, timeout: definition.timeout, extras: filled(definition.extras) };
 }

@@ -77,6 +77,10 @@ export class Store {
     return path.join(this.#folder, 'runs', `${keyOf(name)}.json`);
   }
 
+  loginPath(name: string): string {
+    return path.join(this.#folder, 'logins', `${keyOf(name)}.json`);
+  }
+
   logFolder(name: string): string {
     return path.join(this.#folder, 'logs', keyOf(name));
   }

@@ -13,7 +13,7 @@ export interface StoredFormat<S extends v.GenericSchema = v.GenericSchema> {
 
 /** Reads one of this machine's own files. `loss` says what starting afresh would cost. */
 export function readStored<S extends v.GenericSchema>(
-  draft: Draft,
+  draft: Pick<Draft, 'read'>,
   path: string,
   { schema, migrations }: StoredFormat<S>,
   loss: string,

@@ -43,13 +43,14 @@ export function makeFoldersFor(file: string, isPrivate: boolean): void {
   }
 }
 
-/** Writes a new file. It is not synced. */
-export function createFile(file: string, bytes: Uint8Array | string, isPrivate: boolean): void {
+/** Writes a new file. */
+export function createFile(file: string, bytes: Uint8Array | string, isPrivate: boolean, syncs = false): void {
   const descriptor = fs.openSync(file, 'wx', isPrivate ? 0o600 : 0o666);
   try {
     const heir = heirOf(file);
     if (heir) setOwner(descriptor, heir);
     if (bytes.length > 0) fs.writeFileSync(descriptor, bytes);
+    if (syncs) fs.fsyncSync(descriptor);
   } finally {
     fs.closeSync(descriptor);
   }
@@ -57,11 +58,21 @@ export function createFile(file: string, bytes: Uint8Array | string, isPrivate: 
 
 /** Replaces one of our private files at once. It is not synced, so a crash may leave it damaged. */
 export function replaceUnsynced(file: string, text: string): void {
+  replacePrivate(file, text, false);
+}
+
+/** As `replaceUnsynced`, but a crash leaves the old content or the new. */
+export function replaceSynced(file: string, text: string): Promise<void> {
+  replacePrivate(file, text, true);
+  return syncAll([path.dirname(file)]);
+}
+
+function replacePrivate(file: string, text: string, syncs: boolean): void {
   const staged = `${file}.${process.pid}`;
   try {
     makeFoldersFor(file, true);
     removeFile(staged);
-    createFile(staged, text, true);
+    createFile(staged, text, true, syncs);
     fs.renameSync(staged, file);
   } finally {
     removeFile(staged);

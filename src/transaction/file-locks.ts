@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { attempt, Failure, systemCode } from '../model/errors.js';
 import { describeSystemError, inspectFile, readBytes } from '../system/files.js';
+import { pause } from '../system/turns.js';
 import { makeFoldersFor, removeFolderIfEmpty, whyReadOnly } from '../system/writing.js';
 
 /** Claude Code takes over a lock after ten seconds, so we wait a little longer than that. */
@@ -11,8 +12,6 @@ const PATIENCE_MS = 15_000;
 /** File times come from a clock that lags. */
 const CLOCK_LAG_MS = 20;
 const LOCKING_MS = 2000;
-
-export const pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, 5 + Math.random() * 30));
 
 /** `whileWaiting` may throw, to give up. */
 export async function withFileLocks<T>(

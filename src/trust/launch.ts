@@ -1,12 +1,16 @@
 // References become values here, and only on their way to a server.
 import path from 'node:path';
-import type { Launch } from '../connection/launch.js';
+import type { HostedLaunch, Launch } from '../connection/launch.js';
 import { DEFAULT_TIMEOUT_SECONDS, type Definition, type StdioDefinition } from '../model/definition.js';
 import { attempt, Failure } from '../model/errors.js';
+import type { ServerEvent } from '../model/events.js';
+import { canLogIn } from '../model/login.js';
 import { inputsIn, mapParts, type Part, type Reference, referencesIn } from '../model/references.js';
 import { checkUrl } from '../model/rules.js';
 import { findSecrets } from '../model/secrets.js';
 import { commandFor, type Subject } from '../model/steps.js';
+import { ServerLog } from '../state/log.js';
+import { LoginFile, loginBinding } from '../state/login.js';
 import type { Store } from '../state/store.js';
 import { readBytes } from '../system/files.js';
 import { expandHome, type Host, variableOf } from '../system/host.js';
@@ -82,7 +86,7 @@ function resolveReference(reference: Reference, { host, name, folder, inputs }: 
 export async function launchOf(
   agentHost: Host,
   store: Store,
-  subject: Subject,
+  subject: Subject & { managed: boolean },
   server: Trusted & { allowInsecure: boolean },
   timeout?: number,
 ): Promise<Launch> {
@@ -123,7 +127,21 @@ export async function launchOf(
   if (resolved.transport !== 'stdio') {
     checkUrl(name, resolved, server.allowInsecure);
     values.push(...requestValues(resolved.url, resolved.headers));
-    return { ...common, transport: resolved.transport, url: resolved.url, headers: resolved.headers };
+    const { transport, url, headers, oauth: settings = {} } = resolved;
+    if (settings.clientSecret) values.push({ text: settings.clientSecret, level: 'credential' });
+    const launch: HostedLaunch = {
+      ...common,
+      transport,
+      url,
+      headers,
+      route: subject.managed ? server.route : undefined,
+    };
+    if (launch.route !== 'guarded' || !canLogIn(definition)) return launch;
+    const { ServerLogin } = await import('../login/server-login.js');
+    const file = new LoginFile(store.loginPath(name));
+    const log = (event: ServerEvent): void => new ServerLog(store, name).append(event);
+    launch.login = new ServerLogin({ launch, settings, binding: loginBinding(definition), file, self: host.self, log });
+    return launch;
   }
   const folders = foldersOf(host, store, folder, definition as StdioDefinition, resolved.cwd);
   return {

@@ -3,10 +3,12 @@
 import { stopsServer, waitingIn } from '../model/approval.js';
 import type { ProviderId, Server } from '../model/definition.js';
 import { Failure } from '../model/errors.js';
+import { logInStep, waitsForLogin } from '../model/login.js';
 import type { ServerState, Step } from '../model/results.js';
 import { argvFor, type Subject, step } from '../model/steps.js';
 import { inWords, shellLine } from '../model/text.js';
 import { PROVIDERS } from '../providers/index.js';
+import { loginOf } from '../state/login.js';
 import type { Store } from '../state/store.js';
 import { markersIn } from '../system/presence.js';
 import { hasProjectOverride } from '../workspace/lookup.js';
@@ -22,9 +24,8 @@ export function serverState(ws: Workspace, subject: Subject, server: Server): Se
   if (!server.enabled || offEverywhere) return 'off';
   if (!guarded) return 'available';
   const store = ws.store(subject.scope);
-  if (blockerToCall(store, subject.name, server) || lacksSecretFile(ws.host, store, server.definition)) {
-    return 'needs-attention';
-  }
+  const isBlocked = blockerToCall(store, subject.name, server) || lacksSecretFile(ws.host, store, server.definition);
+  if (isBlocked || waitsForLogin(loginOf(store, subject.name, server))) return 'needs-attention';
   return markersIn(store.activeFolder(subject.name)).some(({ alive }) => alive) ? 'active' : 'available';
 }
 
@@ -62,6 +63,10 @@ export function withheldTools(store: Store, name: string, server: Server): numbe
   return counts.length > 0 ? Math.max(...counts) : undefined;
 }
 
+function loginSteps(store: Store, subject: Subject, server: Trusted): Step[] {
+  return waitsForLogin(loginOf(store, subject.name, server)) ? [logInStep(subject)] : [];
+}
+
 /** The steps from here to approved tools, as far as they can be spelt out yet. */
 function trustSteps(store: Store, subject: Subject, server: Trusted, blocker: Blocker): Step[] {
   const secrets = missingSecrets(store, subject.name, server.definition);
@@ -77,6 +82,7 @@ function trustSteps(store: Store, subject: Subject, server: Trusted, blocker: Bl
           ),
         ]
       : []),
+    ...loginSteps(store, subject, server),
     step(
       argvFor('test', subject),
       blocker === 'review' ? 'Review how its tools changed' : 'Start it, and review its tools',
@@ -109,6 +115,7 @@ export function remainingSteps(ws: Workspace, subject: Subject, server: Server):
   const review = step(argvFor('test', subject), 'Review what is withheld', true);
   return [
     ...(blocker ? [approveStep(subject)] : []),
+    ...loginSteps(store, subject, server),
     ...(server.enabled ? [] : [enable]),
     ...(withheldTools(store, subject.name, server) === undefined ? [] : [review]),
   ];

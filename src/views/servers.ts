@@ -1,3 +1,5 @@
+import { localTime } from '../model/event-text.js';
+import type { LoginInfo } from '../model/login.js';
 import type {
   Discovered,
   DiscoverResult,
@@ -12,6 +14,7 @@ import {
   blocks,
   cut,
   header,
+  indented,
   KINDS,
   nextLines,
   noteLines,
@@ -23,7 +26,7 @@ import {
   titled,
 } from './layout.js';
 import { remarks } from './status.js';
-import type { View } from './style.js';
+import type { Style, View } from './style.js';
 
 export const listView: View<{ servers: Summary[] }> = ({ servers }, style) => {
   if (servers.length === 0) {
@@ -56,9 +59,11 @@ export const getView: View<GetResult> = ({ server }, style) => {
     ['cwd', typeof definition.cwd === 'string' ? [oneLine(definition.cwd)] : []],
     ['env', pairs('env', '=')],
     ['headers', pairs('headers', ': ')],
+    ['oauth', pairs('oauth', ': ')],
     ['timeout', definition.timeout ? [`${definition.timeout} s`] : []],
     ['extras', pairs('extras', ': ')],
     ['consent', [server.consent ? 'given' : ['needed', 'yellow']]],
+    ['login', server.login ? loginLines(server.login, style, style.width - 11) : []],
     ['tools', approval ? prose(approval.tools.map(oneLine).join(', '), style, '', style.width - 11) : []],
     ['on change', approval && server.route === 'guarded' ? [approval.onChange] : []],
     [
@@ -76,7 +81,7 @@ export const getView: View<GetResult> = ({ server }, style) => {
   );
   return blocks(
     [style.paint('bold', server.name), ...table(rows, style)],
-    noteLines(remarks(server), style),
+    noteLines(remarks({ ...server, login: undefined }), style),
     nextLines(server.next, style),
   );
 };
@@ -129,7 +134,33 @@ export const secretsView: View<SecretsResult> = ({ secrets }, style) => {
   );
 };
 
-export const loginView: View<LoginResult> = ({ logins }, style) => {
+function loginLines(
+  { state, at, issuer, scopes = [], missingScopes }: LoginInfo,
+  style: Style,
+  width: number,
+): string[] {
+  const words = {
+    'logged-in': style.paint('green', 'logged in'),
+    automatic: 'automatic, with client credentials',
+    needed: style.paint('yellow', 'needed'),
+    ended: style.paint('yellow', 'ended'),
+    'needs-scopes': style.paint('yellow', 'needs wider scopes'),
+  };
+  const details = [
+    at && `at ${issuer}, on ${localTime(at)}`,
+    scopes.length > 0 && `scopes: ${scopes.join(' ')}`,
+    missingScopes && `missing: ${missingScopes.join(' ')}`,
+  ];
+  return [words[state], ...details.flatMap((line) => (line ? prose(oneLine(line), style, '', width) : []))];
+}
+
+export const loginView: View<LoginResult> = ({ logins, server, next }, style) => {
+  if (server) {
+    const [state = 'asks for no login', ...details] = server.login
+      ? loginLines(server.login, style, style.width - 2)
+      : [];
+    return blocks([`${titled(server)}: ${state}`, ...indented(details)], nextLines(next, style));
+  }
   const words = { done: ['logged in', 'green'], failed: ['failed', 'red'], manual: ['by hand', 'yellow'] } as const;
   return logins.flatMap(({ provider, result, detail }) => [
     `${provider}: ${style.paint(words[result][1], words[result][0])}`,

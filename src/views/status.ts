@@ -1,6 +1,7 @@
 import { unknownAgentNotes } from '../model/agents.js';
 import { PROVIDER_IDS, type ProviderId } from '../model/definition.js';
 import { describeFailure } from '../model/event-text.js';
+import { describeLogin, waitsForLogin } from '../model/login.js';
 import type { Cell, Row, StatusResult } from '../model/results.js';
 import { counted, oneLine } from '../model/text.js';
 import {
@@ -106,7 +107,7 @@ function stateCell({ state, failures }: Row): readonly [string, Colour] | undefi
 
 /** What the grid has no room for. */
 export function remarks(
-  row: Pick<Row, 'name' | 'scope' | 'providers' | 'offHere' | 'unknownTargets' | 'failures' | 'withheld'>,
+  row: Pick<Row, 'name' | 'scope' | 'providers' | 'offHere' | 'unknownTargets' | 'failures' | 'withheld' | 'login'>,
 ): string[] {
   const cells = Object.entries(row.providers).flatMap(([id, { state, config, differences, detail, hiddenBy }]) => {
     const said = [
@@ -118,10 +119,11 @@ export function remarks(
     return said.length > 0 ? [`${titled(row)}, ${id}: ${said.join('; ')}`] : [];
   });
   const override = row.offHere ? [`${titled(row)}: turned off in this project`] : [];
-  const { failures = [], withheld } = row;
+  const { failures = [], withheld, login } = row;
+  const loggedOut = waitsForLogin(login) ? [`${titled(row)} ${describeLogin(login)}`] : [];
   const failed = failures.map((failure) => `${titled(row)}: ${describeFailure(failure)}`);
   const waiting = withheld === undefined ? [] : [`${titled(row)}: ${whatWaits(withheld)} for review`];
-  return [...failed, ...waiting, ...cells, ...override, ...unknownAgentNotes(titled(row), row)];
+  return [...loggedOut, ...failed, ...waiting, ...cells, ...override, ...unknownAgentNotes(titled(row), row)];
 }
 
 function whatWaits(tools: number): string {

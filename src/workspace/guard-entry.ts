@@ -2,6 +2,7 @@ import type { Definition, Server, StdioDefinition } from '../model/definition.js
 import { KEYRING_VARIABLES, NETWORK_VARIABLES, SURROUNDING_VARIABLES } from '../model/environment.js';
 import { Failure } from '../model/errors.js';
 import { omit } from '../model/json.js';
+import { canLogIn } from '../model/login.js';
 import { escapeText, inputsIn, referencesIn, variableReference, variablesIn } from '../model/references.js';
 import { inWords } from '../model/text.js';
 import type { Provider } from '../providers/provider.js';
@@ -27,7 +28,7 @@ export function guardDefinition(
 
   const optional = [
     ...(definition.transport === 'stdio' ? SURROUNDING_VARIABLES : NETWORK_VARIABLES),
-    ...(inputsIn(definition).length > 0 ? KEYRING_VARIABLES : []),
+    ...(mayUseKeyring(definition) ? KEYRING_VARIABLES : []),
     ...(portable ? [STATE_VARIABLE] : []),
   ];
   const needed = variablesIn(definition);
@@ -44,12 +45,20 @@ export function guardDefinition(
   };
 }
 
-/** The guard's definition as 0.2.0 wrote it, which asked for fewer of the network's variables. */
+/** A login may come later, and must then reach a guard that runs already. */
+export function mayUseKeyring(definition: Definition): boolean {
+  return inputsIn(definition).length > 0 || canLogIn(definition);
+}
+
+/** The guard's definition as 0.2.0 wrote it, which asked for fewer variables. */
 export function earlierGuard(guard: StdioDefinition, { definition }: Server): StdioDefinition {
   const later =
     definition.transport === 'stdio'
       ? ['ALL_PROXY', 'all_proxy', 'CODEX_CA_CERTIFICATE']
-      : NETWORK_VARIABLES.filter((name) => name !== 'NODE_EXTRA_CA_CERTS');
+      : [
+          ...NETWORK_VARIABLES.filter((name) => name !== 'NODE_EXTRA_CA_CERTS'),
+          ...(inputsIn(definition).length > 0 ? [] : KEYRING_VARIABLES),
+        ];
   const needed = variablesIn(definition);
   return {
     ...guard,

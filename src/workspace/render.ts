@@ -1,11 +1,13 @@
 import type { Definition, Server, StdioDefinition } from '../model/definition.js';
 import { digest } from '../model/digest.js';
+import { KEYRING_VARIABLES } from '../model/environment.js';
 import { attempt, Failure } from '../model/errors.js';
 import { isRecord, own, same } from '../model/json.js';
 import { inWords } from '../model/text.js';
 import { PROVIDERS } from '../providers/index.js';
 import type { Entry, Provider } from '../providers/provider.js';
 import type { Receipt } from '../state/ledger.js';
+import { loginOf } from '../state/login.js';
 import { lastsAsLong } from '../system/lasting.js';
 import { earlierGuard, guardDefinition } from './guard-entry.js';
 import { type ConfigSection, entryAt } from './section.js';
@@ -88,7 +90,11 @@ function renderGuard(
     return { provider, definition, entry };
   const before = earlierGuard(definition, server);
   const earlier = provider.encode(before);
-  const isLacking = Object.keys(definition.env).some((each) => !(each in before.env) && ws.host.env[each]);
+  const isNeeded = (variable: string): boolean =>
+    !KEYRING_VARIABLES.includes(variable) || loginOf(ws.store(section.scope), name, server) !== undefined;
+  const isLacking = Object.keys(definition.env).some(
+    (each) => !(each in before.env) && ws.host.env[each] && isNeeded(each),
+  );
   return isLacking || !isEquivalent(actual, { provider, entry: earlier })
     ? { provider, definition, entry, earlier }
     : { provider, definition: before, entry: earlier };

@@ -2,7 +2,7 @@ import http from 'node:http';
 import { text } from 'node:stream/consumers';
 import { brotliCompressSync, createGzip, gzipSync } from 'node:zlib';
 import { SessionExpired } from '../../src/connection/channel.js';
-import { httpChannel } from '../../src/connection/http.js';
+import { HttpChannel } from '../../src/connection/http.js';
 import { paramHeaders } from '../../src/connection/param-headers.js';
 import { BrokenStream, Peer } from '../../src/connection/peer.js';
 import { META, MODERN_VERSION, RpcError } from '../../src/connection/protocol.js';
@@ -30,10 +30,16 @@ async function connected(handle, session = { 'mcp-session-id': 'one' }) {
     if (!body.includes('"initialize"')) return response.writeHead(202).end();
     response.writeHead(200, { ...JSON_TYPE, ...session }).end('{"jsonrpc":"2.0","id":1,"result":{}}');
   });
-  const launch = { name: 'it', transport: 'http', url: `http://127.0.0.1:${await listen(server)}`, values: [] };
+  const launch = {
+    name: 'it',
+    transport: 'http',
+    url: `http://127.0.0.1:${await listen(server)}`,
+    headers: {},
+    values: [],
+  };
   const notices = [];
   const peer = new Peer((...sending) => channel.send(...sending), { notice: ({ method }) => notices.push(method) });
-  const channel = httpChannel(launch, { receive: (message) => peer.receive(message), end() {}, backlog() {} });
+  const channel = new HttpChannel(launch, { receive: (message) => peer.receive(message), end() {}, backlog() {} });
   channels.push(channel);
   await channel.start();
   const params = { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 'test', version: '1' } };
@@ -60,7 +66,7 @@ test('without a session, 404 is no expiry', async () => {
   await expect(peer.request(CALL)).rejects.toMatchObject({ code: 'NOT_MCP' });
 });
 
-test('the stream of notices is reopened where it dropped, after more failures than the SDK bears', async () => {
+test('the stream of notices is reopened where it dropped, after any number of failures', async () => {
   const steps = [
     (response) => response.writeHead(200, EVENTS).end('retry: 1\nid: 7\ndata: {"jsonrpc":"2.0","method":"a"}\n\n'),
     (response) => response.writeHead(200, EVENTS).end(),

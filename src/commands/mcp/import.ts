@@ -1,7 +1,8 @@
 import { Flags } from '@oclif/core';
-import { adjusted } from '../../interactive/ways-out.js';
+import { type Adjustment, adjusted } from '../../interactive/ways-out.js';
 import { importAll, importOne } from '../../operations/adopt/import.js';
-import { BaseCommand, checkNameOrAll, fromOf, targetsOf } from '../base.js';
+import type { Change } from '../../planning/plan.js';
+import { BaseCommand, checkNameOrAll, fromOf, modeOf, targetsOf } from '../base.js';
 import { agentsFlag, changeFlags, optionalNameArg, unavailableFlag, valueFlags } from '../flags.js';
 
 export class Import extends BaseCommand {
@@ -53,9 +54,11 @@ export class Import extends BaseCommand {
       allowInsecure: flags['allow-insecure'],
       ...targetsOf(flags),
     };
-    await this.change(flags, (adjustment) => {
+    const change = (adjustment: Adjustment): Change => {
       const options = adjusted(asked, adjustment);
       return name === undefined ? importAll(options) : importOne({ name, scope }, options);
-    });
+    };
+    if (name === undefined || !toKeyring) return this.change(flags, change);
+    await (await import('../../interactive/guided.js')).guardAndGuide(this.terminal, change, modeOf(flags));
   }
 }

@@ -6,7 +6,7 @@ import { agentsFlag, changeFlags, nameArg } from '../flags.js';
 export class Remove extends BaseCommand {
   static override summary = 'Remove a server from its agents and the lock';
   static override description =
-    'Its consent, approval and secrets go too. An entry that agents-pack does not manage is never removed.';
+    'Its consent, approval, secrets and login go too. An entry that agents-pack does not manage is never removed.';
   static override examples = [
     { description: 'See what would go', command: 'agents-pack mcp remove docs --dry-run' },
     { description: 'Remove it', command: 'agents-pack mcp remove docs --yes' },

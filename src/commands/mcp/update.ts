@@ -24,6 +24,7 @@ export class Update extends BaseCommand {
     'unset-cwd': Flags.boolean({ summary: "Start the program in the agent's folder again", exclusive: ['cwd'] }),
     'unset-env': repeated('Take a variable out', 'NAME'),
     'unset-header': repeated('Take a header out', 'NAME'),
+    'unset-oauth': Flags.boolean({ summary: 'Take the OAuth settings out' }),
   };
 
   async run(): Promise<void> {
@@ -35,6 +36,7 @@ export class Update extends BaseCommand {
       unsetCwd: flags['unset-cwd'],
       unsetEnv: flags['unset-env'],
       unsetHeaders: flags['unset-header'],
+      unsetOAuth: flags['unset-oauth'],
     };
     const options = await optionsOf(this.terminal, args.name, flags);
     const { command, args: words = [] } = split.bare;

@@ -62,6 +62,7 @@ export function importAll(options: ImportOptions): Change {
           ...options,
           from: ws.store(scope).lock.get(name) ? undefined : from,
           plain: plainFor(entries),
+          isOneOfAll: true,
         };
         const plan = attempt(() => {
           checkLeavesServerAlone(ws, { name, scope }, entries);

@@ -4,6 +4,8 @@ import type { ProviderId, Scope, Server } from '../../model/definition.js';
 import { Failure, throwAll } from '../../model/errors.js';
 import { buildDefinition, isCommandLine } from '../../model/input.js';
 import { same } from '../../model/json.js';
+import { mayAskForLogin } from '../../model/login.js';
+import { needsGuard } from '../../model/references.js';
 import { checkNewName, STORED_NAME, secretValuesIn, usage } from '../../model/rules.js';
 import { findSecrets, isMovable, type Secret } from '../../model/secrets.js';
 import { commandFor, type Subject } from '../../model/steps.js';
@@ -25,6 +27,8 @@ export interface ImportOptions extends ChoiceOptions {
   as?: string;
   env?: string[];
   headers?: string[];
+  /** Nobody has named this server. */
+  isOneOfAll?: boolean;
 }
 
 /** With no entries, it applies the options to the server that is managed already. */
@@ -35,7 +39,7 @@ export function planImport(
   options: ImportOptions,
 ): Plan {
   const { scope } = subject;
-  const { toKeyring, allowUnavailable } = options;
+  const { allowUnavailable } = options;
   const store = ws.store(scope);
   const name = options.as ?? subject.name;
   const renamed = name !== subject.name;
@@ -47,11 +51,21 @@ export function planImport(
   const adoption =
     known && entries.length === 0 ? adoptionOfLock(known) : adoptionOf(ws, subject, options.from, known, entries);
   const { definition: found, agreeing, others } = adoption;
-  const choices = choicesOf(ws, scope, { ...options, route: toKeyring ? 'guarded' : options.route });
+  const plain = [...(known?.plain ?? []), ...(options.plain ?? [])];
+  // Its agents may be logged in to it, and the guard would not be. And it has no secret for the keyring.
+  const keepsLogins =
+    options.isOneOfAll &&
+    options.toKeyring &&
+    !adoption.isGuard &&
+    known?.route !== 'guarded' &&
+    mayAskForLogin(found) &&
+    !needsGuard(found) &&
+    findSecrets(found, plain).length === 0;
+  const toKeyring = options.toKeyring && !keepsLogins;
+  const choices = choicesOf(ws, scope, { ...options, toKeyring, route: toKeyring ? 'guarded' : options.route });
   const copies = choices.agents ?? [];
   checkCopies(subject, adoption, copies, choices.route !== undefined);
 
-  const plain = [...(known?.plain ?? []), ...(options.plain ?? [])];
   const asked = buildDefinition({ env: options.env, headers: options.headers }, found);
   const held = secretValuesIn(known?.definition);
   // The transition moves it to the keyring; or the lock has it already.
@@ -97,6 +111,8 @@ export function planImport(
   const notes = [
     !same(definition, asked) &&
       `${name} now reads its secret from the environment. Set that wherever the agents start.`,
+    keepsLogins &&
+      `${name} stays direct, since its agents may be logged in to it. To guard it, with one login for all: ${commandFor('update', subject, '--guard')}`,
     toKeyring && known?.route !== 'guarded' && `${name} offers no tools until you have reviewed it.`,
     known?.route === 'guarded' &&
       !choices.route &&

@@ -3,6 +3,7 @@ import { filled } from '../../model/json.js';
 import type { Row, Summary } from '../../model/results.js';
 import { redact, redactText } from '../../model/secrets.js';
 import { argvFor, type Subject, step } from '../../model/steps.js';
+import { loginOf } from '../../state/login.js';
 import { remainingSteps, serverState, withheldTools } from '../../trust/readiness.js';
 import { cellsOf, repairSteps } from '../../workspace/cells.js';
 import { isOrphanedGuard } from '../../workspace/found-entries.js';
@@ -51,6 +52,7 @@ export function rowOf(ws: Workspace, { name, scope }: Subject, ids: readonly Pro
     route,
     targets,
     unknownTargets: filled(server.unknownTargets),
+    login: filesOnly ? undefined : loginOf(store, name, server),
     offHere: hasProjectOverride(ws, subject) || undefined,
     failures: filled(failures),
     withheld: filesOnly || !enabled ? undefined : withheldTools(store, name, server),
@@ -64,7 +66,7 @@ export function rowOf(ws: Workspace, { name, scope }: Subject, ids: readonly Pro
 }
 
 export function summaryOf(ws: Workspace, managed: Managed): Summary {
-  const { name, scope, server } = managed;
+  const { name, scope, store, server } = managed;
   const { definition, route, targets, addedAt, plain } = server;
   const state = serverState(ws, managed, server);
   const shown = { ...redact(definition, plain) };
@@ -78,6 +80,7 @@ export function summaryOf(ws: Workspace, managed: Managed): Summary {
     route,
     targets,
     unknownTargets: filled(server.unknownTargets),
+    login: loginOf(store, name, server),
     definition: shown,
     addedAt,
   };

@@ -2,7 +2,6 @@ import { ignore } from '../../connection/waiting.js';
 import type { ApprovalSource, Authorization } from '../../guard/authorization.js';
 import type { Definition } from '../../model/definition.js';
 import { attempt, Failure, systemCode } from '../../model/errors.js';
-import { inputsIn } from '../../model/references.js';
 import type { Subject } from '../../model/steps.js';
 import { ServerLog } from '../../state/log.js';
 import type { Store } from '../../state/store.js';
@@ -12,6 +11,7 @@ import { keepKeyring, keepLibraries } from '../../system/libraries.js';
 import { announce, markersIn } from '../../system/presence.js';
 import { removeFile } from '../../system/writing.js';
 import { authorize } from '../../trust/authorize.js';
+import { mayUseKeyring } from '../../workspace/guard-entry.js';
 import { findToRead } from '../../workspace/lookup.js';
 import { Workspace } from '../../workspace/workspace.js';
 
@@ -90,7 +90,7 @@ function approvalSourceFor(host: Host, subject: Subject): ApprovalSource {
 
 function prepareForReinstall(definition: Definition): void {
   if (definition.transport !== 'stdio' || process.platform === 'win32') keepLibraries();
-  if (inputsIn(definition).length > 0) keepKeyring();
+  if (mayUseKeyring(definition)) keepKeyring();
 }
 
 /** The state folder may be read-only or full, and the server must work all the same. */

@@ -1,66 +1,38 @@
-import type { AgentChoice } from '../../model/agents.js';
+import { supplyToken } from '../../connection/failures.js';
+import type { HostedLaunch } from '../../connection/launch.js';
+import type { Invitation } from '../../login/browser-login.js';
+import type { OAuthSettings, RemoteDefinition } from '../../model/definition.js';
 import { Failure } from '../../model/errors.js';
+import { ownAgent } from '../../model/events.js';
+import { canLogIn } from '../../model/login.js';
 import type { LoginResult } from '../../model/results.js';
+import { usage } from '../../model/rules.js';
 import { commandFor } from '../../model/steps.js';
-import { shellLine } from '../../model/text.js';
-import { PROVIDERS } from '../../providers/index.js';
-import { loginCommand, loginStep } from '../../providers/login.js';
-import { findProgram } from '../../system/programs.js';
-import { runOnTerminal } from '../../system/subprocess.js';
-import { hasConsent } from '../../trust/consent.js';
-import { consentRequired } from '../../trust/readiness.js';
-import { resolveAgents } from '../../workspace/agents.js';
-import { findToRead, type Managed, type Query } from '../../workspace/lookup.js';
-import type { Workspace } from '../../workspace/workspace.js';
+import { ServerLog } from '../../state/log.js';
+import { loginOf } from '../../state/login.js';
+import { withSignals } from '../../system/subprocess.js';
+import { asFailure } from '../../transaction/apply.js';
+import { authorize } from '../../trust/authorize.js';
+import { remainingSteps } from '../../trust/readiness.js';
+import { cellsOf, repairSteps } from '../../workspace/cells.js';
+import { findToRead, type Managed } from '../../workspace/lookup.js';
+import { Workspace } from '../../workspace/workspace.js';
+import { type AgentLoginOptions, logInFromAgents } from './agent-logins.js';
 
-export interface LoginOptions extends Query {
-  agents?: AgentChoice;
-  noBrowser?: boolean;
-  /** Only say what to run: a login talks to a person, on the terminal. */
-  listOnly?: boolean;
-  onStart?(title: string): void;
+export type { Invitation };
+
+const DEFAULT_SECONDS = 300;
+
+export interface LoginOptions extends AgentLoginOptions, Pick<OAuthSettings, 'clientId' | 'callbackPort'> {
+  /** Seconds for the whole login. */
+  timeout?: number;
+  invite(invitation: Invitation): void;
 }
 
-/** Runs each target's own login in turn. No token passes through us. */
+/** One login for all agents to a guarded server, and each agent's own to a direct one. */
 export async function login(ws: Workspace, options: LoginOptions): Promise<LoginResult> {
   const managed = findToRead(ws, options);
-  const { name, store, server } = managed;
-  checkCanLogIn(managed);
-  const asked = options.agents === undefined ? server.targets : resolveAgents(ws, options.agents);
-  const targets = server.targets.filter((id) => asked.includes(id));
-  if (targets.length === 0) {
-    throw new Failure('NOT_FOUND', `${name} is in none of those agents.`, `Use --agents ${server.targets.join()}.`);
-  }
-  // Outside its own project, an agent could take a project's server of the same name for this one.
-  const host = { ...ws.host, cwd: store.root ?? ws.host.home };
-
-  const result: LoginResult = { logins: [], next: [] };
-  for (const provider of targets) {
-    const { title, login: how } = PROVIDERS[provider];
-    const argv = loginCommand(provider, name, ws.hasProgram)?.concat(
-      options.noBrowser && how.noBrowserFlag ? [how.noBrowserFlag] : [],
-    );
-    const program = argv?.[0] && findProgram(host, argv[0]);
-    if (!argv || !program) {
-      result.logins.push({ provider, result: 'manual', detail: how.steps(name) });
-    } else if (options.listOnly) {
-      result.logins.push({ provider, result: 'manual', detail: `Run: ${shellLine(argv)}` });
-      result.next.push(loginStep(provider, argv));
-    } else {
-      options.onStart?.(title);
-      const code = await runOnTerminal(host, [program, ...argv.slice(1)]);
-      result.logins.push({
-        provider,
-        result: code === 0 ? 'done' : 'failed',
-        detail: `${shellLine(argv)}${code === 0 ? '' : ` exited with code ${code}`}`,
-      });
-    }
-  }
-  return result;
-}
-
-function checkCanLogIn(managed: Managed): void {
-  const { name, store, server } = managed;
+  const { name, server } = managed;
   if (server.definition.transport === 'stdio') {
     throw new Failure(
       'UNSUPPORTED',
@@ -68,15 +40,68 @@ function checkCanLogIn(managed: Managed): void {
       `Give it credentials with: ${commandFor('update', managed, '--env', 'NAME')}`,
     );
   }
-  if (server.route === 'guarded') {
-    throw new Failure(
-      'UNSUPPORTED',
-      `${name} is guarded, and the guard authenticates with headers only.`,
-      `For OAuth: ${commandFor('update', managed, '--direct')}`,
+  if (server.route === 'guarded') return logInGuard(ws, managed, server.definition, options);
+  if (options.clientId || options.callbackPort) {
+    throw usage(
+      `${name} is direct, so each agent logs in with the client in its own entry.`,
+      `Give those flags to: ${commandFor('update', managed)}`,
     );
   }
-  if (!hasConsent(store, name, server)) throw consentRequired(managed);
-  if (!server.enabled) {
-    throw new Failure('UNSUPPORTED', `${name} is off.`, `Turn it on first: ${commandFor('enable', managed)}`);
-  }
+  return logInFromAgents(ws, managed, options);
+}
+
+async function logInGuard(
+  ws: Workspace,
+  managed: Managed,
+  definition: RemoteDefinition,
+  options: LoginOptions,
+): Promise<LoginResult> {
+  const { name, scope, store, server } = managed;
+  checkCanLogIn(managed, definition);
+  const launch = (await authorize(ws, managed, 'test').launch()) as HostedLaunch;
+  const [{ logIn }, { contextOf }] = [
+    await import('../../login/log-in.js'),
+    await import('../../login/server-login.js'),
+  ];
+  const context = contextOf(launch);
+  const settings = withClient(context.settings, options);
+  const { timeout = DEFAULT_SECONDS, invite } = options;
+  const late = AbortSignal.timeout(Math.ceil(1000 * timeout));
+  const isNeeded = await withSignals((signal) =>
+    logIn({ ...context, settings }, { signal: AbortSignal.any([signal, late]), invite }),
+  ).catch((error) => {
+    if (!late.aborted || !(error instanceof Failure) || error.code !== 'CANCELLED') throw asFailure(error);
+    const again = commandFor('login', managed, '--timeout', String(Math.max(2 * timeout, DEFAULT_SECONDS)));
+    throw new Failure('TIMED_OUT', `The login to ${name} was not finished within ${timeout} s.`, `Try again: ${again}`);
+  });
+  if (isNeeded) new ServerLog(store, name).append({ event: 'login', agent: ownAgent('login'), outcome: 'ok' });
+
+  const after = new Workspace(ws.host);
+  const login = loginOf(store, name, server);
+  const repairs = repairSteps(managed, cellsOf(after, managed, server.targets), server.route);
+  return { logins: [], server: { name, scope, login }, next: [...remainingSteps(after, managed, server), ...repairs] };
+}
+
+/** A secret belongs to its own client. */
+function withClient(
+  settings: OAuthSettings,
+  { clientId = settings.clientId, callbackPort }: LoginOptions,
+): OAuthSettings {
+  const clientSecret = clientId === settings.clientId ? settings.clientSecret : undefined;
+  return { ...settings, clientId, clientSecret, callbackPort: callbackPort ?? settings.callbackPort };
+}
+
+function checkCanLogIn(managed: Managed, definition: RemoteDefinition): void {
+  const { name } = managed;
+  const isSocket = definition.transport === 'ws';
+  if (canLogIn(definition)) return;
+  throw new Failure(
+    'UNSUPPORTED',
+    isSocket
+      ? `${name} is reached by WebSocket, for which the protocol has no login.`
+      : `${name} is sent an Authorization header, which a login would replace.`,
+    isSocket
+      ? `Supply a token: ${supplyToken(managed)}`
+      : `To log in instead, first run: ${commandFor('update', managed, '--unset-header', 'Authorization')}`,
+  );
 }

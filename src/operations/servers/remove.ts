@@ -4,6 +4,7 @@ import { Failure, throwAll } from '../../model/errors.js';
 import { type Change, joinPlans, type Plan } from '../../planning/plan.js';
 import { planOrders } from '../../planning/planner.js';
 import type { ChangeRequest } from '../../planning/request.js';
+import { inspectFile } from '../../system/files.js';
 import { resolveAgents } from '../../workspace/agents.js';
 import { isOrphanedGuard } from '../../workspace/found-entries.js';
 import { notFound, onlyScope, type Query, unmanagedRefusal } from '../../workspace/lookup.js';
@@ -58,8 +59,10 @@ function planUnknown(ws: Workspace, query: Query, agents: readonly ProviderId[] 
     scopes.flatMap((each) => ws.store(each).names()),
     'list',
   );
-  // A lock that dropped the name elsewhere leaves its secrets here.
-  const remnants = scopes.filter((each) => ws.store(each).ledger.get(name).secrets);
+  // A lock that dropped the name elsewhere leaves its secrets and its login here.
+  const remnants = scopes.filter(
+    (each) => ws.store(each).ledger.get(name).secrets || inspectFile(ws.store(each).loginPath(name)),
+  );
   return joinPlans([
     { notes: [message] },
     planOrders(

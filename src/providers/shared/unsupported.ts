@@ -20,6 +20,7 @@ const FIELD_NAMES = { command: 'the command', args: 'an argument', cwd: 'the wor
 
 export function describeField(field: Field, key?: string): string {
   if (field === 'env') return `the variable ${key} in env`;
+  if (field === 'oauth') return `${key} in oauth`;
   return field === 'headers' ? `the header ${key}` : FIELD_NAMES[field];
 }
 

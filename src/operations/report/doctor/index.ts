@@ -2,8 +2,10 @@ import type { AgentChoice } from '../../../model/agents.js';
 import { PROVIDER_IDS, type ProviderId, type Scope } from '../../../model/definition.js';
 import { attempt, Failure } from '../../../model/errors.js';
 import { describeFailure } from '../../../model/event-text.js';
+import { describeLogin, waitsForLogin } from '../../../model/login.js';
 import type { DoctorResult } from '../../../model/results.js';
 import { commandFor } from '../../../model/steps.js';
+import { loginOf } from '../../../state/login.js';
 import { journalOf } from '../../../state/store.js';
 import { findUnfinished } from '../../../transaction/recover.js';
 import { blockerToCall } from '../../../trust/readiness.js';
@@ -65,6 +67,20 @@ function auditRuns(report: Report, managed: Managed): void {
   for (const failure of failuresToShow(store, name, server)) {
     const fix = `See why: ${commandFor('logs', managed)}\nA good start clears this: ${commandFor('test', managed)}`;
     report.add('failed-run', { server: name, scope }, `${name} ${describeFailure(failure)}`, fix);
+  }
+  const login = server.enabled ? loginOf(store, name, server) : undefined;
+  if (waitsForLogin(login)) {
+    report.add(
+      'login-needed',
+      { server: name, scope },
+      `${name} ${describeLogin(login)}.`,
+      `Run: ${commandFor('login', managed)}`,
+    );
+  } else if (login) {
+    report.skip(
+      `Whether the login to ${name} still holds`,
+      `Nothing was contacted. To try it: ${commandFor('test', managed)}`,
+    );
   }
   if (server.enabled && server.route === 'guarded' && blockerToCall(store, name, server) === 'review') {
     const message = `${name} is stopped in every agent, since its tools have changed.`;

@@ -16,6 +16,7 @@ export const CHECKS = {
   'readable-secret': 'error',
   'failed-run': 'warning',
   'tools-changed': 'warning',
+  'login-needed': 'warning',
   'literal-secret': 'warning',
   'unread-key': 'warning',
   'unread-file': 'warning',
@@ -30,7 +31,7 @@ export type Check = keyof typeof CHECKS;
 
 /** `--check` judges how things are set up. How a server once ran on this machine must not fail a script. */
 export function failsCheck({ check }: Finding): boolean {
-  return check !== 'failed-run' && check !== 'tools-changed';
+  return !['failed-run', 'tools-changed', 'login-needed'].includes(check);
 }
 
 export type Place = Pick<Finding, 'server' | 'scope' | 'provider' | 'path'>;

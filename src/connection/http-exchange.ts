@@ -1,0 +1,100 @@
+// What both HTTP transports do with one request: stay at the server's origin, limit each message, and throw a `Failure`.
+import { ordinary, stringifyJson } from '../model/exact-json.js';
+import { clientFor } from './bearer.js';
+import { type Listener, SessionExpired } from './channel.js';
+import { badStatus, messageTooLarge, needsAuth, redirectedAway, unreachable } from './failures.js';
+import { type HttpClient, type HttpRequest, type HttpResponse, readBody } from './http-client.js';
+import type { HostedLaunch } from './launch.js';
+import { ERROR, isAnswer, MAX_MESSAGE_BYTES, type Message, messagesIn, objectIn, RpcError } from './protocol.js';
+
+export const EVENTS = 'text/event-stream';
+export const JSON_TYPE = 'application/json';
+
+const MOST_REDIRECTS = 5;
+/** After any other redirect, a POST would have to become a GET. */
+const METHOD_KEEPING = [307, 308];
+
+/** What servers say with a 400, where the protocol asks for a 404. */
+const UNKNOWN_SESSION =
+  /\b(no valid|invalid|unknown|expired)( or \w+)? (mcp-)?session|session( id)? (not found|expired)|server not initialized/i;
+
+export function hasType({ headers }: HttpResponse, type: string): boolean {
+  return headers['content-type']?.toLowerCase().includes(type) ?? false;
+}
+
+export class HttpExchange {
+  readonly client: HttpClient;
+  readonly url: URL;
+  /** What every request carries. Names are in lower case. */
+  readonly headers: Record<string, string>;
+
+  constructor(
+    private readonly launch: HostedLaunch,
+    private readonly listener: Listener,
+  ) {
+    this.client = clientFor(launch);
+    this.url = new URL(launch.url);
+    const given = Object.entries(launch.headers);
+    this.headers = Object.fromEntries(given.map(([name, value]) => [name.toLowerCase(), value.trim()]));
+  }
+
+  /** Returns a response of any status but a refused login. */
+  async send(first: URL, request: HttpRequest): Promise<HttpResponse> {
+    const headers = { ...this.headers, ...request.headers };
+    for (let url = first, redirects = 0; ; redirects++) {
+      const response = await this.client.send(url, { ...request, headers });
+      const { status, body } = response;
+      const location = status >= 300 && status < 400 ? response.headers.location : undefined;
+      if (!location && !needsAuth(status)) return response;
+      body.destroy();
+      if (!location || !URL.canParse(location, url.href)) throw badStatus(this.launch, status);
+      url = new URL(location, url);
+      if (url.origin !== this.url.origin) throw redirectedAway(this.launch, url);
+      const keepsMethod = request.method === 'GET' || METHOD_KEEPING.includes(status);
+      if (!keepsMethod || url.username || url.password || redirects === MOST_REDIRECTS)
+        throw badStatus(this.launch, status);
+    }
+  }
+
+  /** Sends a message as its exact text. Returns a successful response, or throws the server's own error. */
+  async post(url: URL, message: Message, { headers, signal }: Omit<HttpRequest, 'method'>): Promise<HttpResponse> {
+    const request = {
+      method: 'POST',
+      headers: { ...headers, 'content-type': JSON_TYPE },
+      body: stringifyJson(message),
+      signal,
+    };
+    const response = await this.send(url, request);
+    if (response.status < 300) return response;
+    throw this.#refusalIn(response.status, await this.read(response), 'mcp-session-id' in headers);
+  }
+
+  /** Hands a JSON body's messages to the listener. Returns whether one of them answers a request. */
+  async deliver(response: HttpResponse): Promise<boolean> {
+    const messages = messagesIn(await this.read(response));
+    for (const message of messages) this.listener.receive(message);
+    return messages.some((message) => isAnswer(message) && objectIn(message).id);
+  }
+
+  async read({ body }: HttpResponse): Promise<string> {
+    const text = await readBody(body, MAX_MESSAGE_BYTES, this.listener.backlog).catch((error) => {
+      throw unreachable(this.launch, error);
+    });
+    if (text !== undefined) return text;
+    const failure = messageTooLarge(this.launch);
+    this.listener.end(failure);
+    throw failure;
+  }
+
+  /** A server may put its JSON-RPC error in the body of a failed response. */
+  #refusalIn(status: number, content: string, isInSession: boolean): Error {
+    const { error } = objectIn(messagesIn(content)[0]);
+    const { code, message = content } = objectIn(error);
+    const hasExpired =
+      status === 404
+        ? ordinary(code) !== ERROR.methodNotFound
+        : status === 400 && UNKNOWN_SESSION.test(String(message));
+    if (hasExpired && isInSession) return new SessionExpired(this.launch);
+    return error && status >= 400 ? new RpcError(objectIn(error)) : badStatus(this.launch, status);
+  }
+}

@@ -1,0 +1,69 @@
+// What a person or an agent is told about a login.
+import { quote } from '../connection/failures.js';
+import type { HostedLaunch } from '../connection/launch.js';
+import { Failure } from '../model/errors.js';
+import { logInStep } from '../model/login.js';
+import { commandFor, type Subject } from '../model/steps.js';
+
+/** What a server says when it turns a request away. */
+export interface Challenge {
+  scopes: string[];
+  isForScopes?: boolean;
+  metadataUrl?: string;
+}
+
+/** A person must log in. `login` is the id of the login that was refused, if there was one. */
+export class LoginRequired extends Failure {
+  constructor(
+    subject: Subject,
+    message: string,
+    readonly challenge: Challenge = { scopes: [] },
+    readonly login?: string,
+    hint = `A person must log in, once for all agents: ${commandFor('login', subject)}`,
+  ) {
+    super('AUTH_REQUIRED', message, hint, { next: [logInStep(subject)] });
+  }
+}
+
+export function loginEnded(subject: Subject, login: string | undefined, cause?: string): LoginRequired {
+  return new LoginRequired(
+    subject,
+    `The login to ${subject.name} has ended${cause ? `: ${cause}` : ''}.`,
+    undefined,
+    login,
+  );
+}
+
+export function leaveToAgents(subject: Subject): string {
+  return `Or let each agent log in by itself: ${commandFor('update', subject, '--direct')}`;
+}
+
+export function useRegisteredClient(subject: Subject): string {
+  const update = commandFor('update', subject, '--client-id', 'ID', '--callback-port', 'PORT');
+  return `Register a client with its vendor, for http://localhost:PORT/callback, and name it: ${update}\n${leaveToAgents(subject)}`;
+}
+
+/** `cause` may quote an authorization server. */
+export function loginFailed(
+  launch: HostedLaunch,
+  cause: string,
+  hint = `Try again: ${commandFor('login', launch)}\n${leaveToAgents(launch)}`,
+): Failure {
+  return new Failure('LOGIN_FAILED', `Cannot log in to ${launch.name}: ${quote(launch, cause)}`, hint);
+}
+
+export function authorityUnreachable(launch: HostedLaunch, cause: string, hint?: string): Failure {
+  return new Failure(
+    'UNREACHABLE',
+    `Cannot reach ${launch.name}: its authorization server is unreachable (${quote(launch, cause).replace(/\.$/, '')}).`,
+    hint ?? 'This ends no login. Try again in a while.',
+  );
+}
+
+export function noKeyring(subject: Subject, { code, message }: Failure): Failure {
+  return new Failure(
+    code,
+    `${message} The login to ${subject.name} needs one.`,
+    `Unlock it, or start one, such as gnome-keyring on Linux.\n${leaveToAgents(subject)}`,
+  );
+}

@@ -1,0 +1,63 @@
+// Ends a login: deletes it here, and then has the authorization server revoke it.
+import { ignore } from '../connection/waiting.js';
+import type { Subject } from '../model/steps.js';
+import { type Grant, LoginFile, type LoginRecord } from '../state/login.js';
+import { deleteSecrets, readSecret } from '../system/keyring.js';
+import { loggedOut } from './refusals.js';
+import { type Credentials, unseal } from './seal.js';
+
+export interface Logout extends Subject {
+  path: string;
+  /** Given when the server stays, and is to wait for another login. */
+  binding?: string;
+}
+
+/** Reads the key now, since a removal deletes it. Returns the function that does the rest, and gives its notes. */
+export async function prepareLogout(logout: Logout): Promise<() => Promise<string[]>> {
+  const { name, path, binding } = logout;
+  const file = new LoginFile(path);
+  const key = await keyOf(file.read().grant);
+  const left: LoginRecord = binding ? { refusal: loggedOut(binding) } : { refusal: undefined, pinned: undefined };
+  return async () => {
+    const grant = await replaceGrant(file, { ...left, grant: undefined });
+    if (!grant) return [];
+    const isKeyLeft = (await deleteSecrets([grant.account])) > 0;
+    const credentials = key ? unseal(key, grant.sealed) : undefined;
+    const outcome = credentials ? await (await import('./revoke.js')).revoke(logout, credentials) : 'no-key';
+    const why = {
+      revoked: undefined,
+      'not-offered': 'its authorization server has no way to revoke them',
+      failed: 'its authorization server did not revoke them',
+      'no-key': 'could not be revoked without their key from the OS keyring',
+    }[outcome];
+    return [
+      why
+        ? `The tokens of ${name} are deleted, but ${why}. To end their access now, withdraw it in your account at ${grant.issuer}.`
+        : `The tokens of ${name} are revoked and deleted.`,
+      ...(isKeyLeft && key ? [`The OS keyring still has their key, under "agents-pack". It opens nothing now.`] : []),
+    ];
+  };
+}
+
+/** Waits for a refresh that is under way, so that the grant that it returns has the last tokens. */
+export function replaceGrant(file: LoginFile, change: LoginRecord): Promise<Grant | undefined> {
+  return file.withTurn(async () => {
+    const { grant } = file.read();
+    await file.write(change);
+    return grant;
+  });
+}
+
+async function keyOf(grant: Grant | undefined): Promise<string | undefined> {
+  return (grant && (await readSecret(grant.account).catch(ignore))) || undefined;
+}
+
+/** Clears up after a login that another has replaced. */
+export async function retire(subject: Subject, grant: Grant, successor: Credentials): Promise<void> {
+  const key = await keyOf(grant);
+  const credentials = key && unseal(key, grant.sealed);
+  await deleteSecrets([grant.account]);
+  // A server may keep one grant for each person and client, and would then revoke the new tokens too.
+  if (!credentials || credentials.client.client_id === successor.client.client_id) return;
+  await (await import('./revoke.js')).revoke(subject, credentials);
+}

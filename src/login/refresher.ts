@@ -1,0 +1,52 @@
+// Agents kill their servers without warning, and a guard that died between a refresh and its saving would lose the
+// login. So each refresh runs in a short process of its own, which outlives whoever asked for it.
+import { spawn } from 'node:child_process';
+import path from 'node:path';
+import { Failure, onlyFailure } from '../model/errors.js';
+import type { Host } from '../system/host.js';
+import type { Turn } from '../system/turns.js';
+import type { RefreshJob, RefreshOutcome } from './refresh.js';
+import { REFRESHER } from './refresher-flag.js';
+
+/** Once whoever asked has gone, others wait only this long. A later answer is still saved. */
+const ORPHAN_MS = 2000;
+
+type Answer = RefreshOutcome | { kind: 'failed'; failure: Pick<Failure, 'code' | 'message' | 'hint'> };
+
+/** Does not keep this process alive. */
+export async function refreshApart([node, launcher]: Host['self'], job: RefreshJob): Promise<RefreshOutcome> {
+  const answer = await new Promise<Answer | undefined>((resolve) => {
+    const child = spawn(node, [launcher, REFRESHER], {
+      cwd: path.parse(job.path).root,
+      detached: true,
+      windowsHide: true,
+      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    });
+    child.on('message', (message) => resolve(message as Answer));
+    child.on('error', () => resolve(undefined)).on('disconnect', () => resolve(undefined));
+    child.unref();
+    child.channel?.unref();
+    // The job holds the key, so it is kept out of the arguments and the environment.
+    if (child.connected) child.send(job);
+  });
+  // A guard runs for days, and by now an upgrade may have removed the files that it started from.
+  if (!answer) return (await import('./refresh.js')).refresh(job);
+  if (answer.kind !== 'failed') return answer;
+  throw new Failure(answer.failure.code, answer.failure.message, answer.failure.hint);
+}
+
+export function runRefresher(): void {
+  const giveUpWhenOrphaned = (turn: Turn): void => {
+    const soon = (): unknown => setTimeout(turn.withdraw, ORPHAN_MS).unref();
+    if (process.connected) process.once('disconnect', soon);
+    else soon();
+  };
+  process.once('message', async (job: RefreshJob) => {
+    const { refresh } = await import('./refresh.js');
+    const answer: Answer = await refresh(job, giveUpWhenOrphaned).catch((error) => {
+      const { code, message, hint } = onlyFailure(error);
+      return { kind: 'failed', failure: { code, message, hint } };
+    });
+    if (process.connected) process.send?.(answer, () => process.exit());
+  });
+}

@@ -1,0 +1,58 @@
+// Remembers that a server wants a login, so that `status` can say so without contacting it.
+import { START } from '../connection/launch.js';
+import { scrubber } from '../connection/scrub.js';
+import { ignore } from '../connection/waiting.js';
+import { digest } from '../model/digest.js';
+import { same } from '../model/json.js';
+import { scopesIn } from '../model/login.js';
+import { boundTo, type LoginRecord } from '../state/login.js';
+import { LoginRequired } from './failures.js';
+import type { LoginContext } from './stored-source.js';
+
+/** No answer waits long for this note, and none fails for it. */
+const PATIENCE_MS = 1000;
+
+export function loggedOut(binding: string): LoginRecord['refusal'] {
+  return { binding, request: digest(START), scopes: [] };
+}
+
+export function noteRefused(context: LoginContext, request: string, failure: unknown): Promise<void> | undefined {
+  if (!(failure instanceof LoginRequired)) return undefined;
+  const { launch, binding } = context;
+  const { scopes, isForScopes, metadataUrl } = failure.challenge;
+  const isShowable = (text: string): boolean => scrubber(launch, 'secret')(text) === text;
+  return change(context, ({ grant, refusal }) => {
+    // A person has logged in since.
+    if (grant?.account !== failure.login) return refusal;
+    return {
+      binding,
+      request: digest(request),
+      scopes: scopesIn(refusal?.scopes, scopes.filter(isShowable)),
+      isForScopes: isForScopes || undefined,
+      metadataUrl: metadataUrl && isShowable(metadataUrl) ? metadataUrl : undefined,
+    };
+  });
+}
+
+export function noteAccepted(context: LoginContext, request: string): Promise<void> | undefined {
+  if (!context.file.lastRead?.refusal) return undefined;
+  return change(context, ({ refusal }) => (refusal?.request === digest(request) ? undefined : refusal));
+}
+
+async function change(
+  { file, binding }: LoginContext,
+  next: (now: LoginRecord) => LoginRecord['refusal'],
+): Promise<void> {
+  const wanted = (): LoginRecord | undefined => {
+    const now = boundTo(binding, file.read());
+    const refusal = next(now);
+    return same(refusal, now.refusal) ? undefined : { refusal };
+  };
+  const write = async (): Promise<void> => {
+    const change = wanted();
+    if (change) await file.write(change);
+  };
+  await Promise.resolve()
+    .then(() => wanted() && file.withTurn(write, PATIENCE_MS))
+    .catch(ignore);
+}

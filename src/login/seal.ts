@@ -1,0 +1,62 @@
+// A login is too long for Windows' keyring, and must be replaced in one step. So the keyring holds only a key, and the
+// login lies encrypted in a file.
+import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
+import type { AuthorizationServerMetadata, OAuthClientInformationMixed } from '@modelcontextprotocol/client';
+
+const CIPHER = 'aes-256-gcm';
+const KEY_BYTES = 32;
+const NONCE_BYTES = 12;
+const TAG_BYTES = 16;
+
+/** An authorization server, and the resource that we ask it for. */
+export interface Authority {
+  url: string;
+  metadata?: AuthorizationServerMetadata;
+  resource?: string;
+}
+
+export interface Tokens {
+  access: string;
+  refresh?: string;
+  /** In milliseconds since 1970. */
+  issuedAt: number;
+  expiresAt?: number;
+}
+
+/** All that is needed to use, refresh and revoke a login. */
+export interface Credentials {
+  /** The server's address, with its references resolved. */
+  address: string;
+  authority: Authority;
+  client: OAuthClientInformationMixed;
+  tokens: Tokens;
+}
+
+export function newKey(): string {
+  return randomBytes(KEY_BYTES).toString('base64');
+}
+
+export function seal(key: string, credentials: Credentials): string {
+  const nonce = randomBytes(NONCE_BYTES);
+  const cipher = createCipheriv(CIPHER, Buffer.from(key, 'base64'), nonce);
+  const encrypted = [cipher.update(JSON.stringify(credentials)), cipher.final()];
+  return Buffer.concat([nonce, ...encrypted, cipher.getAuthTag()]).toString('base64');
+}
+
+/** Undefined when the key does not fit, or the text was changed. */
+export function unseal(key: string, sealed: string): Credentials | undefined {
+  const bytes = Buffer.from(sealed, 'base64');
+  try {
+    const nonce = bytes.subarray(0, NONCE_BYTES);
+    const decipher = createDecipheriv(CIPHER, Buffer.from(key, 'base64'), nonce, { authTagLength: TAG_BYTES });
+    decipher.setAuthTag(bytes.subarray(-TAG_BYTES));
+    const plain = [decipher.update(bytes.subarray(NONCE_BYTES, -TAG_BYTES)), decipher.final()];
+    return JSON.parse(Buffer.concat(plain).toString());
+  } catch {
+    return undefined;
+  }
+}
+
+export function secretsIn({ tokens, client }: Pick<Credentials, 'tokens' | 'client'>): string[] {
+  return [tokens.access, tokens.refresh, client.client_secret].filter((secret) => secret !== undefined);
+}

@@ -1,0 +1,99 @@
+import type { HostedLaunch, Login, Refusal, Token } from '../connection/launch.js';
+import { ignore, within } from '../connection/waiting.js';
+import { Failure } from '../model/errors.js';
+import { authorityUnreachable } from './failures.js';
+import { noteAccepted, noteRefused } from './refusals.js';
+import type { HeldToken, TokenSource } from './source.js';
+import { type LoginContext, StoredSource } from './stored-source.js';
+
+/** In the last fifth of its life a token is renewed in the background, and in the last twentieth a request waits for that. */
+const EARLY = { share: 1 / 5, mostMs: 300_000 };
+const LATE = { share: 1 / 20, mostMs: 10_000 };
+/** How long a request waits for a renewal, which then goes on without it. */
+const WAIT_MS = 15_000;
+/** The pause after an early renewal has failed. */
+const RETRY_MS = 5000;
+
+/** Decides when one launch's token is renewed. All its requests share each renewal. */
+export class ServerLogin implements Login {
+  #source?: Promise<TokenSource>;
+  #renewal?: { of: string | undefined; done: Promise<void> };
+  #failedAt = -Infinity;
+
+  constructor(readonly context: LoginContext) {}
+
+  async token(): Promise<Token | undefined> {
+    const held = await this.#current();
+    if (!held?.renew || !isWithin(EARLY, held)) return held;
+    if (!isWithin(LATE, held)) {
+      if (performance.now() - this.#failedAt > RETRY_MS) this.#renew(held.value, held.renew).catch(ignore);
+      return held;
+    }
+    try {
+      return await this.#afterRenewal(held.value, held.renew);
+    } catch (error) {
+      if (error instanceof Failure && error.code === 'UNREACHABLE' && Date.now() < (held.expiresAt ?? 0)) return held;
+      throw error;
+    }
+  }
+
+  async replace(refusal: Refusal): Promise<Token | undefined> {
+    const source = await this.#loadSource();
+    const held = await source.current();
+    if (held && held.value !== refusal.token?.value) return this.token();
+    const begin = async (): Promise<void> => source.begin?.((await import('./challenge.js')).challengeIn(refusal));
+    const renew = held ? held.renew : source.begin && begin;
+    const next = renew && (await this.#afterRenewal(held?.value, renew));
+    return next && { ...next, isNew: true };
+  }
+
+  async explain(refusal: Refusal): Promise<Failure> {
+    return (await import('./challenge.js')).explainRefusal(this.context, refusal);
+  }
+
+  note(request: string, failure?: unknown): Promise<void> | undefined {
+    return failure ? noteRefused(this.context, request, failure) : noteAccepted(this.context, request);
+  }
+
+  #loadSource(): Promise<TokenSource> {
+    const { context } = this;
+    this.#source ??= context.settings.clientCredentials
+      ? import('./client-source.js').then(({ ClientSource }) => new ClientSource(context))
+      : Promise.resolve(new StoredSource(context));
+    return this.#source;
+  }
+
+  async #current(): Promise<HeldToken | undefined> {
+    return (await this.#loadSource()).current();
+  }
+
+  async #afterRenewal(of: string | undefined, renew: () => Promise<void>): Promise<HeldToken | undefined> {
+    await within(WAIT_MS, this.#renew(of, renew), () => {
+      throw authorityUnreachable(this.context.launch, `no new token came within ${WAIT_MS / 1000} s`);
+    });
+    return this.#current();
+  }
+
+  #renew(of: string | undefined, renew: () => Promise<void>): Promise<void> {
+    if (this.#renewal && this.#renewal.of === of) return this.#renewal.done;
+    const done = renew()
+      .catch((error) => {
+        this.#failedAt = performance.now();
+        throw error;
+      })
+      .finally(() => {
+        if (this.#renewal?.done === done) this.#renewal = undefined;
+      });
+    this.#renewal = { of, done };
+    return done;
+  }
+}
+
+/** For a launch that has a login. */
+export function contextOf(launch: HostedLaunch): LoginContext {
+  return (launch.login as ServerLogin).context;
+}
+
+function isWithin({ share, mostMs }: typeof EARLY, { issuedAt, expiresAt }: HeldToken): boolean {
+  return expiresAt !== undefined && expiresAt - Date.now() < Math.min(share * (expiresAt - issuedAt), mostMs);
+}
