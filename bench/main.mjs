@@ -6,6 +6,7 @@ import { readOptions } from './options.mjs';
 import { commandRows } from './rows/commands.mjs';
 import { growthRows } from './rows/growth.mjs';
 import { guardRows } from './rows/guard.mjs';
+import { loginRows } from './rows/login.mjs';
 import { peerRows } from './rows/peers.mjs';
 import { soak } from './soak.mjs';
 import { HEADER, measureRow } from './table.mjs';
@@ -21,7 +22,7 @@ try {
     await soak();
   } else {
     console.log(HEADER);
-    for (const row of [...peerRows, ...guardRows(options), ...commandRows, ...growthRows]) {
+    for (const row of [...peerRows, ...guardRows(options), ...loginRows, ...commandRows, ...growthRows]) {
       if (!options.only.test(row.name)) continue;
       console.log(await measureRow(row, options.pairs));
       closeSandboxes();

@@ -42,6 +42,7 @@ test("every command's result fits its schema", async () => {
   await check('change', `${ADD_DOCS} --verify`);
   await check('change', 'mcp update docs --header X-Team:blue --dry-run');
   await check('login', 'mcp login docs');
+  await check('change', 'mcp logout docs');
   rewrite(box, CURSOR, ({ mcpServers }) => Object.assign(mcpServers.docs, { url: `${DOCS_URL}/edited` }));
   await check('status', 'mcp status');
   await check('change', 'mcp sync --force --yes');

@@ -37,7 +37,7 @@ export function session(home, args, tool, figureOf = (_client, elapsed) => elaps
   };
 }
 
-async function medianCall(client, calls = CALLS, pauseMs = 0) {
+export async function medianCall(client, calls = CALLS, pauseMs = 0) {
   const times = [];
   for (let index = 0; index < calls; index++) {
     if (pauseMs) await sleep(pauseMs);

@@ -23,6 +23,7 @@ const RUNS = [
   ['mcp list', '', /Hosted/, '--scope everywhere', 'USAGE'],
   ['mcp get', 'docs', /example\.com/, 'dcos', 'NOT_FOUND'],
   ['mcp login', 'docs --agents claude', /logged in/, 'mock', 'UNSUPPORTED'],
+  ['mcp logout', 'docs', /holds no login/, 'dcos', 'NOT_FOUND'],
   ['mcp disable', 'docs --yes', /Off/, 'dcos --yes', 'NOT_FOUND'],
   ['mcp enable', 'docs --yes', /Available/, 'mock --yes', 'CONSENT_REQUIRED'],
   ['mcp approve', 'mock --yes', /consent/, '', 'USAGE'],

@@ -130,7 +130,7 @@ export function supplyToken(subject: Subject): string {
 function waysIn(launch: HostedLaunch): string[] {
   const line = (verb: string, ...rest: string[]): string => commandFor(verb, launch, ...rest);
   const header = Object.keys(launch.headers).find((name) => name.toLowerCase() === 'authorization');
-  if (launch.transport === 'ws') return [`Supply a token: ${supplyToken(launch)}`];
+  if (launch.transport === 'ws' && launch.route) return [`Supply a token: ${supplyToken(launch)}`];
   if (!launch.route) {
     return [
       `To log in once for all agents, and to test it, put it behind the guard: ${line('import', '--guard')}`,

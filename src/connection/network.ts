@@ -65,8 +65,10 @@ export class Network {
   }
 
   close(): void {
-    this.#closer.abort();
-    this.#agent?.then((agent) => agent.destroy(), ignore);
+    // In this order, since the signal would raise an error on a connection that is between two requests.
+    Promise.resolve(this.#agent)
+      .then((agent) => agent?.destroy(), ignore)
+      .finally(() => this.#closer.abort());
   }
 
   async #createAgent(secureContext?: SecureContext): Promise<http.Agent> {

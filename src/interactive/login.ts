@@ -31,6 +31,7 @@ function invite(
 ): void {
   const { url, scopes, over } = invitation;
   const takesPaste = noBrowser || terminal.canAsk;
+  if (takesPaste) readPastes(terminal, invitation);
   terminal.draw('stderr', { name, url, scopes }, (shown, style) => [
     ...prose(
       noBrowser
@@ -45,7 +46,6 @@ function invite(
     ...(shown.scopes.length > 0 ? prose(`It asks for these scopes: ${shown.scopes.join(' ')}`, style) : []),
     ...prose(takesPaste ? PASTE : 'Waiting for the browser.', style).map((line) => style.paint('dim', line)),
   ]);
-  if (takesPaste) readPastes(terminal, invitation);
   if (noBrowser) return;
   void openBrowser(terminal.host, url).then((opened) => {
     if (!opened && !over.aborted) terminal.say('No browser could be opened here. Open the address yourself.');

@@ -60,10 +60,10 @@ export function authorityUnreachable(launch: HostedLaunch, cause: string, hint?:
   );
 }
 
-export function noKeyring(subject: Subject, { code, message }: Failure): Failure {
+export function noKeyring(subject: Subject, { code, message }: Failure, wayOut = leaveToAgents(subject)): Failure {
   return new Failure(
     code,
     `${message} The login to ${subject.name} needs one.`,
-    `Unlock it, or start one, such as gnome-keyring on Linux.\n${leaveToAgents(subject)}`,
+    `Unlock it, or start one, such as gnome-keyring on Linux.\n${wayOut}`,
   );
 }

@@ -1,7 +1,7 @@
 // A whole login to a guarded server, from asking what it wants to keeping the tokens.
 import { PLAIN_CLIENT } from '../connection/client.js';
 import { withConnection } from '../connection/connection.js';
-import { isRefusedLogin } from '../connection/failures.js';
+import { isRefusedLogin, supplyToken } from '../connection/failures.js';
 import type { HostedLaunch } from '../connection/launch.js';
 import { Failure, onlyFailure } from '../model/errors.js';
 import { scopesIn } from '../model/login.js';
@@ -74,7 +74,11 @@ async function obtainAndKeep(
   const key = newKey();
   // First, since only a write shows that the keyring is unlocked.
   await writeSecret(account, key).catch((failure: Failure) => {
-    throw noKeyring(launch, failure);
+    throw noKeyring(
+      launch,
+      failure,
+      found.isPublished ? undefined : `If it takes a token instead: ${supplyToken(launch)}`,
+    );
   });
   try {
     const { credentials, scopes } = await logInByBrowser(launch, found, how);

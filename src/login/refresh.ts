@@ -20,8 +20,8 @@ export interface RefreshJob {
   clientSecret?: string;
 }
 
-/** `denied` has the authorization server's reason. */
-export type RefreshOutcome = { kind: 'refreshed' | 'needless' } | { kind: 'denied'; cause: string };
+/** `denied` has ended the login, and the file says why. */
+export type RefreshOutcome = 'refreshed' | 'needless' | 'denied';
 
 export async function refresh(job: RefreshJob, onTurn?: (turn: Turn) => void): Promise<RefreshOutcome> {
   const file = new LoginFile(job.path);
@@ -44,7 +44,7 @@ async function refreshInTurn(
   const { grant } = file.read();
   const held = grant?.sealed === stale && !grant.endsAt ? unseal(key, stale) : undefined;
   const refreshToken = held?.tokens.refresh;
-  if (!grant || !held || !refreshToken) return { kind: 'needless' };
+  if (!grant || !held || !refreshToken) return 'needless';
   // On a full disk this fails now, while the old token is still good.
   await file.write({ grant });
 
@@ -59,10 +59,10 @@ async function refreshInTurn(
       refreshAuthorization(held.authority.url, { ...options, refreshToken }),
     );
     await save({ sealed: seal(key, { ...credentials, tokens }) });
-    return { kind: 'refreshed' };
+    return 'refreshed';
   } catch (error) {
     if (!(error instanceof Denied)) throw error;
-    await save({ endsAt: new Date(0).toISOString() });
-    return { kind: 'denied', cause: `its authorization server said "${quote(launch, error.message)}"` };
+    await save({ endsAt: new Date(0).toISOString(), denial: quote(launch, error.message) });
+    return 'denied';
   }
 }

@@ -3,6 +3,7 @@
 import { spawn } from 'node:child_process';
 import path from 'node:path';
 import { Failure, onlyFailure } from '../model/errors.js';
+import type { Problem } from '../model/results.js';
 import type { Host } from '../system/host.js';
 import type { Turn } from '../system/turns.js';
 import type { RefreshJob, RefreshOutcome } from './refresh.js';
@@ -11,7 +12,7 @@ import { REFRESHER } from './refresher-flag.js';
 /** Once whoever asked has gone, others wait only this long. A later answer is still saved. */
 const ORPHAN_MS = 2000;
 
-type Answer = RefreshOutcome | { kind: 'failed'; failure: Pick<Failure, 'code' | 'message' | 'hint'> };
+type Answer = RefreshOutcome | Problem;
 
 /** Does not keep this process alive. */
 export async function refreshApart([node, launcher]: Host['self'], job: RefreshJob): Promise<RefreshOutcome> {
@@ -31,8 +32,8 @@ export async function refreshApart([node, launcher]: Host['self'], job: RefreshJ
   });
   // A guard runs for days, and by now an upgrade may have removed the files that it started from.
   if (!answer) return (await import('./refresh.js')).refresh(job);
-  if (answer.kind !== 'failed') return answer;
-  throw new Failure(answer.failure.code, answer.failure.message, answer.failure.hint);
+  if (typeof answer === 'string') return answer;
+  throw new Failure(answer.code as Failure['code'], answer.message, answer.hint);
 }
 
 export function runRefresher(): void {
@@ -45,7 +46,7 @@ export function runRefresher(): void {
     const { refresh } = await import('./refresh.js');
     const answer: Answer = await refresh(job, giveUpWhenOrphaned).catch((error) => {
       const { code, message, hint } = onlyFailure(error);
-      return { kind: 'failed', failure: { code, message, hint } };
+      return { code, message, hint };
     });
     if (process.connected) process.send?.(answer, () => process.exit());
   });

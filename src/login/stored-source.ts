@@ -2,12 +2,13 @@ import type { HostedLaunch } from '../connection/launch.js';
 import { addCredentials } from '../connection/scrub.js';
 import { pause } from '../connection/waiting.js';
 import type { OAuthSettings } from '../model/definition.js';
-import { type Failure, onlyFailure } from '../model/errors.js';
+import { Failure, onlyFailure } from '../model/errors.js';
 import type { ServerEvent } from '../model/events.js';
+import { commandFor } from '../model/steps.js';
 import { addressOf, boundTo, type Grant, type LoginFile } from '../state/login.js';
 import type { Host } from '../system/host.js';
 import { readSecret } from '../system/keyring.js';
-import { LoginRequired, loginEnded, noKeyring } from './failures.js';
+import { loginEnded, noKeyring } from './failures.js';
 import { type Credentials, secretsIn, unseal } from './seal.js';
 import type { HeldToken, TokenSource } from './source.js';
 
@@ -41,9 +42,13 @@ export class StoredSource implements TokenSource {
     const { address, authority, client, tokens } = this.#open(grant, key);
     if (address !== addressOf(launch.url)) {
       const message = `The login to ${launch.name} is for another address than its URL gives here, so it is not used.`;
-      throw new LoginRequired(launch, message, undefined, grant.account);
+      throw new Failure(
+        'AUTH_REQUIRED',
+        message,
+        `A person can log in to this one instead: ${commandFor('login', launch)}`,
+      );
     }
-    if (tokens.refresh && grant.endsAt) throw loginEnded(launch, grant.account);
+    if (grant.denial) throw loginEnded(launch, grant.account, `its authorization server said "${grant.denial}"`);
     const { access: value, issuedAt, expiresAt } = tokens;
     const renew = tokens.refresh ? () => this.#refresh(grant, key, client.client_id) : undefined;
     return { value, login: grant.account, resource: authority.resource, issuedAt, expiresAt, renew };
@@ -68,7 +73,7 @@ export class StoredSource implements TokenSource {
     return credentials;
   }
 
-  async #refresh({ sealed: stale, account }: Grant, key: string, clientId: string): Promise<void> {
+  async #refresh({ sealed: stale }: Grant, key: string, clientId: string): Promise<void> {
     const { launch, settings, file, self, log } = this.context;
     const began = performance.now();
     // Another guard may be at it already, and then no process need be started.
@@ -82,8 +87,9 @@ export class StoredSource implements TokenSource {
       log({ event: 'refresh', ms: performance.now() - began, ...how });
     try {
       const outcome = await (await import('./refresher.js')).refreshApart(self, job);
-      if (outcome.kind === 'denied') throw loginEnded(launch, account, outcome.cause);
-      if (outcome.kind === 'refreshed') logged({ outcome: 'ok' });
+      // This throws the reason.
+      if (outcome === 'denied') await this.current();
+      if (outcome === 'refreshed') logged({ outcome: 'ok' });
     } catch (error) {
       const { code, message } = onlyFailure(error);
       logged({ outcome: 'failed', code, detail: message });

@@ -1,5 +1,5 @@
 import type { Scope } from './definition.js';
-import type { Step } from './results.js';
+import type { Step } from './result-parts.js';
 import { shellLine } from './text.js';
 
 /** One server, as commands name it. */

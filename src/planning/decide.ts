@@ -1,6 +1,6 @@
 // What an intent means for each section, and every reason why it cannot be done. Changes nothing.
 
-import { inProviderOrder, type ProviderId, type Server } from '../model/definition.js';
+import { inProviderOrder, oauthOf, type ProviderId, type Server } from '../model/definition.js';
 import { attempt, Failure } from '../model/errors.js';
 import { needsGuard } from '../model/references.js';
 import { remember } from '../model/remember.js';
@@ -8,6 +8,7 @@ import type { Action } from '../model/results.js';
 import { checkServer, usage } from '../model/rules.js';
 import { redact } from '../model/secrets.js';
 import { commandFor } from '../model/steps.js';
+import { inWords } from '../model/text.js';
 import { PROVIDERS } from '../providers/index.js';
 import type { Entry } from '../providers/provider.js';
 import type { KeptEntry } from '../state/history-format.js';
@@ -72,6 +73,13 @@ export function decide(ws: Workspace, intent: Intent): { decisions: Decision[]; 
 
 function checkIntended({ name }: Intent, server: Server): void {
   checkServer(name, server);
+  const oauth = oauthOf(server.definition);
+  if (server.route === 'direct' && oauth) {
+    throw usage(
+      `${name} has OAuth settings that only the guard applies: ${inWords(Object.keys(oauth))}.`,
+      'Use --guard, or take them out with update --unset-oauth.',
+    );
+  }
   if (server.route === 'direct' && needsGuard(server.definition)) {
     throw usage(
       `${name} refers to the keyring or to a file, which only the guard can read.`,

@@ -18,11 +18,12 @@ import { redact } from '../model/secrets.js';
 import { commandFor } from '../model/steps.js';
 import { inWords, shellLine } from '../model/text.js';
 import {
+  withClaudesOAuth,
   withoutClaudesOAuth,
   withoutCwdExtras,
   withoutDirectExtras,
-  withRoutedOAuth,
   withSharedCwd,
+  withSharedOAuth,
 } from '../providers/extras.js';
 import { commandsOf, isCoveredBy, needsRecordedConsent, shownForConsent } from '../trust/consent.js';
 import { bindingOf } from '../trust/stored-secrets.js';
@@ -112,11 +113,12 @@ function redefined(
   const plain = [...new Set([...base.plain, ...(choices.plain ?? [])])];
   const { definition, secrets } = choices.toKeyring ? moveToKeyring(typed, plain) : { definition: typed, secrets: [] };
   const route = choices.route ?? (needsGuard(definition) ? 'guarded' : base.route);
-  // The guard is the same for every agent, so one agent's folder becomes the server's.
-  const placed = route === 'guarded' && known?.route !== 'guarded' ? withSharedCwd(definition) : definition;
+  // The guard is the same for every agent, so one agent's folder or OAuth client becomes the server's.
+  const takesGuard = route === 'guarded' && known?.route !== 'guarded';
+  const placed = takesGuard ? withSharedOAuth(withSharedCwd(definition)) : definition;
   const server = {
     ...base,
-    definition: withRoutedOAuth(placed, route),
+    definition: route === 'direct' ? withClaudesOAuth(placed) : placed,
     route,
     targets: inProviderOrder(choices.agents ?? base.targets),
     plain,

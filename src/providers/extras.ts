@@ -1,7 +1,7 @@
 // What we know of the settings that belong to one agent.
 
 import * as v from 'valibot';
-import { type Definition, inProviderOrder, isProviderId, type ProviderId, type Route } from '../model/definition.js';
+import { type Definition, inProviderOrder, isProviderId, type ProviderId } from '../model/definition.js';
 import { attempt } from '../model/errors.js';
 import { filled, type JsonObject, mapValues, merged, omit } from '../model/json.js';
 import { referencesIn } from '../model/references.js';
@@ -46,18 +46,22 @@ const ClaudeOAuthSchema = v.strictObject({
   scopes: v.optional(v.string()),
 });
 
-/** Puts the OAuth settings where the route reads them: in the definition for the guard, else in Claude Code's extras. */
-export function withRoutedOAuth(definition: Definition, route: Route): Definition {
-  if (definition.transport === 'stdio') return definition;
-  const { oauth: ours, ...rest } = definition;
-  const { oauth: claudes, ...others } = definition.extras?.claude ?? {};
-  if (route === 'guarded') {
-    if (!v.is(ClaudeOAuthSchema, claudes)) return definition;
-    const oauth = filled({ ...claudes, ...ours });
-    return { ...withoutClaudesOAuth(rest), ...(oauth && { oauth }) };
-  }
-  if (!v.is(ClaudeOAuthSchema, ours)) return definition;
-  return { ...rest, extras: { ...rest.extras, claude: { ...others, oauth: merged(claudes, ours as JsonObject) } } };
+/** Makes Claude Code's OAuth settings the definition's own, when the guard can apply them all. */
+export function withSharedOAuth(definition: Definition): Definition {
+  const claudes = definition.extras?.claude?.oauth;
+  if (definition.transport === 'stdio' || !v.is(ClaudeOAuthSchema, claudes)) return definition;
+  const oauth = filled({ ...claudes, ...definition.oauth });
+  return { ...withoutClaudesOAuth(definition), ...(oauth && { oauth }) };
+}
+
+/** The reverse, for a direct server. */
+export function withClaudesOAuth(definition: Definition): Definition {
+  if (definition.transport === 'stdio' || !v.is(ClaudeOAuthSchema, definition.oauth)) return definition;
+  const { oauth, extras, ...rest } = definition;
+  return {
+    ...rest,
+    extras: { ...extras, claude: merged(extras?.claude, { oauth: oauth as JsonObject }) as JsonObject },
+  };
 }
 
 export function withoutClaudesOAuth<D extends Definition>(definition: D): D {

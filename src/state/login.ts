@@ -24,6 +24,8 @@ const RecordSchema = v.object({
       scopes: strings,
       /** Set when the tokens cannot be refreshed, or can no longer. */
       endsAt: text,
+      /** What the authorization server said when it refused a refresh. */
+      denial: text,
       /** The tokens and the client, encrypted. */
       sealed: v.string(),
     }),

@@ -22,7 +22,7 @@ async function audit(box: Sandbox, flags = ''): Promise<{ checks: string[]; skip
   expect(box.tree()).toEqual(before);
   expect(JSON.stringify(result)).not.toContain(SECRET);
   const fails = result.findings.some(
-    ({ check }: { check: string }) => !['failed-run', 'tools-changed'].includes(check),
+    ({ check }: { check: string }) => !['failed-run', 'tools-changed', 'login-needed'].includes(check),
   );
   expect(result.exit).toBe(fails ? 3 : 0);
   for (const { fix } of result.findings) expect(fix).not.toBe('');
@@ -72,6 +72,14 @@ const planted: [checks: string, what: string, plant: (box: Sandbox) => unknown][
     async (box) => {
       (await Mock.guarded(box)).set({ tools: [tool('read')] });
       await box.ok('mcp test mock');
+    },
+  ],
+  [
+    'login-needed',
+    'a server that has begun to ask for a login',
+    async (box) => {
+      (await Mock.guarded(box, { transport: 'http' })).set({ token: 'any' });
+      await box.json('mcp test mock');
     },
   ],
   ['malformed-lock', 'a torn lock', (box) => box.write('.agents-pack/mcp-lock.json', '{"schemaVersion":')],

@@ -79,9 +79,9 @@ describe('login', () => {
     expect(code).toBe(1);
   });
 
-  test('points a guarded server to the direct route', async () => {
+  test('is refused for a guarded server whose own header a token would replace', async () => {
     const box = new Sandbox();
-    await box.ok(`${ADD_DOCS} --guard`);
-    expect((await refused(box, 'mcp login docs', 'UNSUPPORTED')).hint).toContain('update docs --direct');
+    await box.ok(`${ADD_DOCS} --guard --header authorization:\${TOKEN}`);
+    expect((await refused(box, 'mcp login docs', 'UNSUPPORTED')).hint).toContain('--unset-header Authorization');
   });
 });

@@ -233,8 +233,8 @@ describe('taking a server out of an agent needs confirmation', () => {
 });
 
 test('an unknown flag after a URL is named, and its value is not', async () => {
-  const error = await refused(new Sandbox(), `mcp add a ${DOCS_URL} --client-secret hunter2`, 'USAGE');
-  expect(error.message).toContain('--client-secret');
+  const error = await refused(new Sandbox(), `mcp add a ${DOCS_URL} --password hunter2`, 'USAGE');
+  expect(error.message).toContain('--password');
   expect(JSON.stringify(error)).not.toContain('hunter2');
 });
 

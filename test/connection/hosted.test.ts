@@ -23,7 +23,8 @@ describe.each(['http', 'sse', 'ws'])('over %s', (transport) => {
     const { error } = await sandbox.json('mcp test mock');
     expect(error.code).toBe('AUTH_REQUIRED');
     expect(error.hint).toContain("agents-pack mcp update mock --header 'Authorization: Bearer ${TOKEN}'");
-    expect(error.hint).toContain('agents-pack mcp update mock --direct');
+    // The protocol has no login over WebSocket.
+    expect(error.hint.includes('update mock --unset-header Authorization')).toBe(transport !== 'ws');
     expect(JSON.stringify(error)).not.toContain(TOKEN);
   });
 

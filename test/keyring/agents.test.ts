@@ -1,7 +1,7 @@
 import { AGENT_IDS } from '../agents/support/agents.js';
 import { RealAgent } from '../agents/support/real-agent.js';
+import { startKeyring } from '../support/keyring.mjs';
 import { approveTools, Mock } from '../support/mcp-servers.mjs';
-import { startKeyring } from './keyring.js';
 
 // Codex gives a command no way to the keyring unless its entry asks for one.
 test.each(AGENT_IDS)('the guard finds the keyring under %s', async (id) => {

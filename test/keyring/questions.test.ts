@@ -1,7 +1,7 @@
 import { entries, LOCK } from '../support/homes.js';
+import { startKeyring } from '../support/keyring.mjs';
 import { ENTER, onTerminal } from '../support/pty.js';
 import { Sandbox } from '../support/sandbox.mjs';
-import { startKeyring } from './keyring.js';
 
 const KEY = 'q7Xk2PzV9wLm4RtB8nJc5HdY';
 

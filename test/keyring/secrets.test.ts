@@ -1,9 +1,9 @@
 import { CLAUDE, CODEX, entries, refused } from '../support/homes.js';
+import { secretsIn, startKeyring } from '../support/keyring.mjs';
 import { openGuard } from '../support/mcp-client.mjs';
 import { approveTools, Mock, stateOf } from '../support/mcp-servers.mjs';
 import { ENTER, onTerminal } from '../support/pty.js';
 import { Sandbox } from '../support/sandbox.mjs';
-import { secretsIn, startKeyring } from './keyring.js';
 
 const SECRET = 'canary-7f3a9c1e5b';
 const IN_VARIABLE = ['--env', 'TOKEN=${input:my-token}'];

@@ -4,6 +4,7 @@ import { attempt, Failure } from '../../src/model/errors.js';
 import { same } from '../../src/model/json.js';
 import { joinPlans, needsConfirmation } from '../../src/planning/plan.js';
 import { transition } from '../../src/planning/transition.js';
+import { withClaudesOAuth } from '../../src/providers/extras.js';
 import { trustDigest } from '../../src/trust/consent.js';
 import { bindingOf, holderOf } from '../../src/trust/stored-secrets.js';
 
@@ -195,7 +196,8 @@ test('what a request does not mention stays', () => {
         headers,
         extras,
       };
-      expect({ env: {}, ...is.definition }).toMatchObject(JSON.parse(JSON.stringify(kept)));
+      // An OAuth client moves to the guard with its server.
+      expect({ env: {}, ...withClaudesOAuth(is.definition) }).toMatchObject(JSON.parse(JSON.stringify(kept)));
     }
     return true;
   });

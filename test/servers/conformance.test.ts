@@ -6,16 +6,10 @@ import path from 'node:path';
 import readline from 'node:readline';
 import { commandFlags, guardServer, urlFlags } from '../support/mcp-servers.mjs';
 import { cli, Sandbox } from '../support/sandbox.mjs';
-import { ourProgram, PROGRAMS } from './support/programs.js';
+import { ourProgram, PROGRAMS, suiteNode } from './support/programs.js';
 
 const SCENARIOS = 32;
 const FIXTURE = ourProgram('fixture');
-
-function suiteNode(): string {
-  if (process.env.NEWER_NODE) return path.resolve(process.env.NEWER_NODE);
-  if (Number.parseInt(process.versions.node, 10) >= 22) return process.execPath;
-  throw new Error('The conformance suite needs Node 22 or later. Set NEWER_NODE to the path of such a `node`.');
-}
 
 /** A script prints its URL when it is ready. */
 async function urlOf(child: ChildProcess): Promise<string> {

@@ -6,7 +6,7 @@ export class Logout extends BaseCommand {
   static override summary = 'Log out of a guarded server';
   static override description =
     'Deletes its tokens, and revokes them where the server allows. Its consent and approval stay.';
-  static override examples = [{ description: 'Log out, for all agents', command: 'agents-pack mcp logout tracker' }];
+  static override examples = [{ description: 'Log out, for all agents', command: 'agents-pack mcp logout docs' }];
   static override args = { name: nameArg };
   static override flags = changeFlags;
 

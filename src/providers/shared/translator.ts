@@ -1,8 +1,7 @@
 import path from 'node:path';
-import { cwdOf, type Definition, oauthOf, type Transport } from '../../model/definition.js';
+import { cwdOf, type Definition, type Transport } from '../../model/definition.js';
 import { Failure } from '../../model/errors.js';
 import { isRecord, type JsonObject, own, same } from '../../model/json.js';
-import { inWords } from '../../model/text.js';
 import type { Entry, Provider } from '../provider.js';
 import { fromDialect, readText, type Speaker, toDialect } from './dialects.js';
 import { type CoreKeys, isEmpty, USUAL_KEYS } from './fields.js';
@@ -86,8 +85,6 @@ function encode(shape: Shape, definition: Definition): Entry {
       remote ? `it has no ${TRANSPORT_NAMES[transport]} transport` : 'it takes commands only, no URL',
     );
   }
-  const forGuard = Object.keys(oauthOf(definition) ?? {});
-  if (forGuard.length > 0) throw new UnsupportedEntry(`only the guard applies ${inWords(forGuard)} in "oauth"`);
   shape.checkDefinition?.(definition);
   const [rest, lifted] = shape.lift?.(definition) ?? [definition, {}];
   const spelled = toDialect(shape, withRootedCwd(shape, rest), definition);

@@ -6,12 +6,14 @@ import { type Call, ModelStub } from './model-stub.js';
 
 type Variables = Record<string, string>;
 
-/** A real agent, alone in a sandbox, where it is the default target of every `add`. */
+/** A real agent, in a sandbox, where it is the default target of every `add`. */
 export class RealAgent {
-  readonly sandbox = new Sandbox({ programs: [] });
   readonly #program: string;
 
-  constructor(readonly id: AgentId) {
+  constructor(
+    readonly id: AgentId,
+    readonly sandbox = new Sandbox({ programs: [] }),
+  ) {
     const { program, settings = {} } = AGENTS[id];
     this.#program = path.join(repository, 'test/agents/node_modules', program);
     fs.symlinkSync(this.#program, path.join(this.sandbox.bin, id));

@@ -1,9 +1,9 @@
 import { installBrowser } from '../../support/browser.mjs';
+import { startKeyring } from '../../support/keyring.mjs';
 import { textOf } from '../../support/mcp-client.mjs';
 import { addServer } from '../../support/mcp-servers.mjs';
 import { OAuthServer } from '../../support/oauth.mjs';
 import { Sandbox } from '../../support/sandbox.mjs';
-import { startKeyring } from '../keyring.js';
 
 /** A home with a keyring and a browser, and a server that is not added yet. */
 export async function setting(settings = {}) {

@@ -6,3 +6,9 @@ export const ourProgram = (name: string) => path.join(repository, 'test/servers/
 
 /** The programs of the pinned packages. */
 export const PROGRAMS = path.join(repository, 'test/servers/node_modules/.bin');
+
+export function suiteNode(): string {
+  if (process.env.NEWER_NODE) return path.resolve(process.env.NEWER_NODE);
+  if (Number.parseInt(process.versions.node, 10) >= 22) return process.execPath;
+  throw new Error('The conformance suite needs Node 22 or later. Set NEWER_NODE to the path of such a `node`.');
+}

@@ -2,8 +2,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import { until } from '../support/mcp-client.mjs';
-import type { Sandbox } from '../support/sandbox.mjs';
+import { until } from './mcp-client.mjs';
 
 // The sandbox kills the outer shell alone. That closes the input of `cat`, and the keyring and its bus end in order.
 const SESSION = `dbus-run-session -- sh -c '
@@ -19,7 +18,7 @@ const HAS_KEYRING = [
 ];
 
 /** Gives a sandbox a real, empty and unlocked GNOME keyring, on a bus of its own and outside its home. */
-export async function startKeyring(sandbox: Sandbox): Promise<void> {
+export async function startKeyring(sandbox) {
   if ((await sandbox.exec('sh', ['-c', 'command -v dbus-run-session && command -v gnome-keyring-daemon'])).code !== 0) {
     throw new Error("These tests need Debian's dbus and gnome-keyring packages, or their like");
   }
@@ -32,7 +31,7 @@ export async function startKeyring(sandbox: Sandbox): Promise<void> {
 }
 
 /** Every value that the keyring holds for us, sorted. */
-export async function secretsIn(sandbox: Sandbox): Promise<string[]> {
+export async function secretsIn(sandbox) {
   const library = createRequire(import.meta.url).resolve('@napi-rs/keyring');
   const script = "JSON.stringify(require(process.argv[1]).findCredentials('agents-pack').map((each) => each.password))";
   const { stdout } = await sandbox.exec(process.execPath, ['--print', script, library]);
