@@ -27,6 +27,9 @@ const SIDE_PACKAGES = [
   'minimatch',
 ];
 
+/** For a side package of which we use little, the file that names those parts. */
+const USED_PARTS = { '@modelcontextprotocol/client': 'src/login/sdk.ts' };
+
 const common = {
   absWorkingDir: root,
   bundle: true,
@@ -110,7 +113,8 @@ export async function bundle() {
   const metafiles = [main.metafile];
   for (const [name, resolveDir] of sides) {
     const stdin = { contents: `module.exports = require('${name}')`, resolveDir };
-    const side = await build({ ...common, stdin, plugins: [stubs] });
+    const entry = USED_PARTS[name] ? { entryPoints: [USED_PARTS[name]] } : { stdin };
+    const side = await build({ ...common, ...entry, plugins: [stubs] });
     files[sideFile(name)] = side.outputFiles[0].text;
     metafiles.push(side.metafile);
   }

@@ -1,10 +1,5 @@
 // The authorization code flow, with a person at a browser.
-import {
-  exchangeAuthorization,
-  type FetchLike,
-  startAuthorization,
-  validateAuthorizationResponseIssuer,
-} from '@modelcontextprotocol/client';
+import type { FetchLike } from '@modelcontextprotocol/client';
 import { cancelled } from '../connection/failures.js';
 import type { HostedLaunch } from '../connection/launch.js';
 import { addCredentials } from '../connection/scrub.js';
@@ -18,6 +13,7 @@ import type { Discovered } from './discovery.js';
 import { leaveToAgents, loginFailed } from './failures.js';
 import { checkAddress } from './fetch.js';
 import { allowsRefresh, clientFor } from './registration.js';
+import { exchangeAuthorization, startAuthorization, validateAuthorizationResponseIssuer } from './sdk.js';
 import type { Authority, Credentials } from './seal.js';
 import { Denied, requestTokens } from './token-requests.js';
 

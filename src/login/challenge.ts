@@ -1,5 +1,5 @@
 // Reads a server's 401 or 403.
-import { extractWWWAuthenticateParams } from '@modelcontextprotocol/client';
+
 import { badStatus, supplyToken } from '../connection/failures.js';
 import type { Refusal } from '../connection/launch.js';
 import { namesSecret } from '../model/credentials/names.js';
@@ -7,6 +7,7 @@ import { Failure } from '../model/errors.js';
 import { scopesIn } from '../model/login.js';
 import { commandFor } from '../model/steps.js';
 import { type Challenge, LoginRequired, loginEnded } from './failures.js';
+import { extractWWWAuthenticateParams } from './sdk.js';
 import type { LoginContext } from './stored-source.js';
 
 export function challengeIn({ challenge = '' }: Refusal): Challenge {

@@ -1,9 +1,9 @@
-import { ClientCredentialsProvider, fetchToken } from '@modelcontextprotocol/client';
 import { quote } from '../connection/failures.js';
 import { commandFor } from '../model/steps.js';
 import { checkAuthority, type Discovered, discover } from './discovery.js';
 import { type Challenge, LoginRequired } from './failures.js';
 import { oauthFetch } from './fetch.js';
+import { ClientCredentialsProvider, fetchToken } from './sdk.js';
 import type { HeldToken, TokenSource } from './source.js';
 import type { LoginContext } from './stored-source.js';
 import { Denied, requestTokens } from './token-requests.js';

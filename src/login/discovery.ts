@@ -1,10 +1,5 @@
 // Finds a server's authorization server, and the scopes to ask it for.
-import {
-  checkResourceAllowed,
-  discoverOAuthServerInfo,
-  type FetchLike,
-  IssuerMismatchError,
-} from '@modelcontextprotocol/client';
+import type { FetchLike } from '@modelcontextprotocol/client';
 import { quote } from '../connection/failures.js';
 import type { HostedLaunch } from '../connection/launch.js';
 import type { OAuthSettings } from '../model/definition.js';
@@ -14,6 +9,7 @@ import { commandFor } from '../model/steps.js';
 import type { LoginFile } from '../state/login.js';
 import { type Challenge, leaveToAgents, loginFailed } from './failures.js';
 import { checkAddress, fetchFailure } from './fetch.js';
+import { checkResourceAllowed, discoverOAuthServerInfo, IssuerMismatchError } from './sdk.js';
 import type { Authority } from './seal.js';
 
 export interface Discovered {

@@ -1,5 +1,5 @@
 // One refresh of a stored login. A refresh token is good for one use, and a second use may end the whole login.
-import { refreshAuthorization } from '@modelcontextprotocol/client';
+
 import { quote } from '../connection/failures.js';
 import { Failure, systemCode } from '../model/errors.js';
 import type { Subject } from '../model/steps.js';
@@ -7,6 +7,7 @@ import { LoginFile } from '../state/login.js';
 import type { Turn } from '../system/turns.js';
 import { describeFailedWrite } from '../system/writing.js';
 import { contactFor, oauthFetch } from './fetch.js';
+import { refreshAuthorization } from './sdk.js';
 import { seal, secretsIn, unseal } from './seal.js';
 import { Denied, requestTokens } from './token-requests.js';
 

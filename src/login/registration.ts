@@ -1,11 +1,12 @@
 // Which client a login is made as.
-import { type FetchLike, isHttpsUrl, RegistrationRejectedError, registerClient } from '@modelcontextprotocol/client';
+import type { FetchLike } from '@modelcontextprotocol/client';
 import { OUR_INFO } from '../connection/client.js';
 import { supplyToken } from '../connection/failures.js';
 import type { HostedLaunch } from '../connection/launch.js';
 import type { OAuthSettings } from '../model/definition.js';
 import { authorityUnreachable, loginFailed, useRegisteredClient } from './failures.js';
 import { fetchFailure } from './fetch.js';
+import { isHttpsUrl, RegistrationRejectedError, registerClient } from './sdk.js';
 import type { Authority, Credentials } from './seal.js';
 
 interface Wanted {

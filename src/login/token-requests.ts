@@ -1,18 +1,16 @@
 // The requests that get tokens from an authorization server, and the one that revokes them.
 import { createPrivateKey } from 'node:crypto';
-import {
-  type AddClientAuthentication,
-  type AuthorizationServerMetadata,
-  createPrivateKeyJwtAuth,
-  type FetchLike,
-  OAuthError,
-  type OAuthTokens,
-  selectClientAuthMethod,
+import type {
+  AddClientAuthentication,
+  AuthorizationServerMetadata,
+  FetchLike,
+  OAuthTokens,
 } from '@modelcontextprotocol/client';
 import type { HostedLaunch } from '../connection/launch.js';
 import { addCredentials } from '../connection/scrub.js';
 import { authorityUnreachable, loginFailed } from './failures.js';
 import { fetchFailure } from './fetch.js';
+import { createPrivateKeyJwtAuth, OAuthError, selectClientAuthMethod } from './sdk.js';
 import type { Authority, Credentials, Tokens } from './seal.js';
 
 type Client = Credentials['client'];
