@@ -1,6 +1,7 @@
+import { setMaxListeners } from 'node:events';
 import { SessionExpired } from './channel.js';
 import { needsAuth, redirectedAway } from './failures.js';
-import { HttpClient, type HttpRequest, type HttpResponse } from './http-client.js';
+import { discard, HttpClient, type HttpRequest, type HttpResponse } from './http-client.js';
 import type { HostedLaunch, Login, Token } from './launch.js';
 
 /** The first token, another process's newer one, and one that is refreshed for this request. */
@@ -15,6 +16,8 @@ export function clientFor(launch: HostedLaunch): HttpClient {
 
 /** A server does not act on a request that it answers with 401, so that one may be sent again with another token. */
 class BearerClient extends HttpClient {
+  readonly #closer = new AbortController();
+  #last?: Token;
   #first?: { token: Token | undefined };
   #resting?: { token: string; since: number };
 
@@ -23,22 +26,30 @@ class BearerClient extends HttpClient {
     private readonly login: Login,
   ) {
     super(launch);
+    setMaxListeners(0, this.#closer.signal);
   }
 
   override async send(url: URL, request: HttpRequest): Promise<HttpResponse> {
-    let token = await this.login.token();
+    const closed = this.#closer.signal;
+    let token = request.isLast ? this.#last : await this.login.token(closed);
     for (let tries = 1; ; tries++) {
       this.#check(url, token);
+      this.#last = token;
       const headers = token ? { ...request.headers, authorization: `Bearer ${token.value}` } : request.headers;
       const response = await super.send(url, { ...request, headers });
-      if (!needsAuth(response.status)) return response;
-      response.body.destroy();
+      if (!needsAuth(response.status) || request.isLast) return response;
+      await discard(response);
       const refusal = { status: response.status, challenge: response.headers['www-authenticate'], token };
       if (token?.isNew) this.#resting = { token: token.value, since: performance.now() };
       const mayReplace = refusal.status === 401 && tries < MOST_TRIES && !this.#isResting(token);
-      token = mayReplace ? await this.login.replace(refusal) : undefined;
+      token = mayReplace ? await this.login.replace(refusal, closed) : undefined;
       if (!token) throw await this.login.explain(refusal);
     }
+  }
+
+  override close(): void {
+    this.#closer.abort();
+    super.close();
   }
 
   #isResting(token: Token | undefined): boolean {

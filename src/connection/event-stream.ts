@@ -11,6 +11,10 @@ export interface StreamState {
   /** The pause that the server asks for before it is resumed. */
   retryMs?: number;
   hasAnswered?: boolean;
+  /** A resumed stream may stay open after the answer that we came for. */
+  stopsAtAnswer?: boolean;
+  /** How often in a row it has ended with no event. */
+  emptyRuns?: number;
   /** SSE servers name the address for our messages. */
   onEndpoint?(address: string): void;
 }
@@ -24,6 +28,7 @@ export async function readEvents(
 ): Promise<void> {
   const overflow = (): void => listener.end(messageTooLarge(launch));
   const onEvent = ({ id, event = 'message', data }: EventSourceMessage): void => {
+    state.emptyRuns = 0;
     if (id) state.lastId = id;
     if (data.length > MAX_MESSAGE_BYTES) overflow();
     else if (event === 'endpoint') state.onEndpoint?.(data);
@@ -42,10 +47,12 @@ export async function readEvents(
     },
     onError: ({ type }) => type === 'max-buffer-size-exceeded' && overflow(),
   });
+  state.emptyRuns = (state.emptyRuns ?? 0) + 1;
   const decoder = new TextDecoder();
   try {
     for await (const chunk of body) {
       parser.feed(decoder.decode(chunk, { stream: true }));
+      if (state.stopsAtAnswer && state.hasAnswered) break;
       await listener.backlog();
     }
   } catch {

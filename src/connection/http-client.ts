@@ -4,11 +4,13 @@ import { pipeline, type Readable, type Transform } from 'node:stream';
 import type { Backlog } from './channel.js';
 import type { HostedLaunch } from './launch.js';
 import { Network } from './network.js';
-import { ignore } from './waiting.js';
+import { atMost, ignore } from './waiting.js';
 
 const MAX_UNSENT_BYTES = 2 ** 20;
 /** Each request that waits holds a connection, so even a small one counts for this much. */
 const REQUEST_BYTES = 2 ** 14;
+const DISCARD_BYTES = 2 ** 16;
+const DISCARD_MS = 200;
 
 /** As `fetch` sends them. Some firewalls refuse a request with no user agent. */
 const DEFAULT_HEADERS = { accept: '*/*', 'accept-encoding': 'gzip', 'user-agent': 'node' };
@@ -18,6 +20,8 @@ export interface HttpRequest {
   headers: Record<string, string>;
   body?: string;
   signal?: AbortSignal;
+  /** It only ends a session, and is not worth a new token. */
+  isLast?: boolean;
 }
 
 export interface HttpResponse {
@@ -95,6 +99,12 @@ export async function readBody(body: Readable, maxBytes: number, backlog?: Backl
     await backlog?.();
   }
   return Buffer.concat(chunks).toString();
+}
+
+/** Reads a body that nobody wants, so that its connection can be used again. A long or slow one is not worth that. */
+export async function discard({ body }: HttpResponse): Promise<void> {
+  await atMost(DISCARD_MS, readBody(body, DISCARD_BYTES));
+  body.destroy();
 }
 
 /** A signal may outlive many requests, so none may leave its listener behind. */

@@ -2,8 +2,9 @@
 import { ordinary, stringifyJson } from '../model/exact-json.js';
 import { clientFor } from './bearer.js';
 import { type Listener, SessionExpired } from './channel.js';
+import { readEvents } from './event-stream.js';
 import { badStatus, messageTooLarge, needsAuth, redirectedAway, unreachable } from './failures.js';
-import { type HttpClient, type HttpRequest, type HttpResponse, readBody } from './http-client.js';
+import { discard, type HttpClient, type HttpRequest, type HttpResponse, readBody } from './http-client.js';
 import type { HostedLaunch } from './launch.js';
 import { ERROR, isAnswer, MAX_MESSAGE_BYTES, type Message, messagesIn, objectIn, RpcError } from './protocol.js';
 
@@ -40,13 +41,14 @@ export class HttpExchange {
 
   /** Returns a response of any status but a refused login. */
   async send(first: URL, request: HttpRequest): Promise<HttpResponse> {
-    const headers = { ...this.headers, ...request.headers };
+    const accept = [this.headers.accept, request.headers.accept].filter(Boolean).join(', ');
+    const headers = { ...this.headers, ...request.headers, ...(accept && { accept }) };
     for (let url = first, redirects = 0; ; redirects++) {
       const response = await this.client.send(url, { ...request, headers });
-      const { status, body } = response;
+      const { status } = response;
       const location = status >= 300 && status < 400 ? response.headers.location : undefined;
       if (!location && !needsAuth(status)) return response;
-      body.destroy();
+      await discard(response);
       if (!location || !URL.canParse(location, url.href)) throw badStatus(this.launch, status);
       url = new URL(location, url);
       if (url.origin !== this.url.origin) throw redirectedAway(this.launch, url);
@@ -66,17 +68,25 @@ export class HttpExchange {
     };
     const response = await this.send(url, request);
     if (response.status < 300) return response;
-    throw this.#refusalIn(response.status, await this.read(response), 'mcp-session-id' in headers);
+    throw this.#refusalIn(response.status, await this.#read(response), 'mcp-session-id' in headers);
   }
 
   /** Hands a JSON body's messages to the listener. Returns whether one of them answers a request. */
   async deliver(response: HttpResponse): Promise<boolean> {
-    const messages = messagesIn(await this.read(response));
+    const messages = messagesIn(await this.#read(response));
     for (const message of messages) this.listener.receive(message);
     return messages.some((message) => isAnswer(message) && objectIn(message).id);
   }
 
-  async read({ body }: HttpResponse): Promise<string> {
+  /** For a response that need hold nothing. Some servers put messages in it all the same. */
+  async accept(response: HttpResponse): Promise<void> {
+    const mayHoldAny = response.status !== 202;
+    if (mayHoldAny && hasType(response, EVENTS)) void readEvents(this.launch, this.listener, response.body, {});
+    else if (mayHoldAny && hasType(response, JSON_TYPE)) await this.deliver(response);
+    else await discard(response);
+  }
+
+  async #read({ body }: HttpResponse): Promise<string> {
     const text = await readBody(body, MAX_MESSAGE_BYTES, this.listener.backlog).catch((error) => {
       throw unreachable(this.launch, error);
     });

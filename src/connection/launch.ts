@@ -71,11 +71,11 @@ export interface Refusal {
 /** The request that `Login.note` is told of for a handshake and the listing of tools. */
 export const START = 'start';
 
-/** A connection's only access to its tokens. The first two may throw a `Failure`. */
+/** A connection's only access to its tokens. The first two may throw a `Failure`, and give up when it is `closed`. */
 export interface Login {
-  token(): Promise<Token | undefined>;
+  token(closed: AbortSignal): Promise<Token | undefined>;
   /** Returns another token to try, if one is to be had. */
-  replace(refusal: Refusal): Promise<Token | undefined>;
+  replace(refusal: Refusal, closed: AbortSignal): Promise<Token | undefined>;
   explain(refusal: Refusal): Promise<Failure>;
   /** Is told how each request has ended. Never throws. */
   note(request: string, failure?: unknown): Promise<void> | undefined;

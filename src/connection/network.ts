@@ -38,6 +38,7 @@ export class Network {
   readonly #closer = new AbortController();
   #agent?: Promise<http.Agent>;
   #authorities?: Authorities;
+  #isClosed = false;
 
   constructor(private readonly launch: HostedLaunch) {
     this.#url = new URL(launch.url);
@@ -54,7 +55,7 @@ export class Network {
     this.#agent ??= this.#createAgent(secureContext);
     const options = { agent: await this.#agent, secureContext };
     try {
-      this.#closer.signal.throwIfAborted();
+      if (this.#isClosed) throw new Error('the connection was closed.');
       return await attempt({ options, watch: (request) => this.#watch(request) });
     } catch (error) {
       if (secureContext || !isUnknownAuthority(error)) throw this.#explain(error);
@@ -65,6 +66,7 @@ export class Network {
   }
 
   close(): void {
+    this.#isClosed = true;
     // In this order, since the signal would raise an error on a connection that is between two requests.
     Promise.resolve(this.#agent)
       .then((agent) => agent?.destroy(), ignore)

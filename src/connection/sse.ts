@@ -2,7 +2,7 @@
 import type { Channel, Listener } from './channel.js';
 import { readEvents } from './event-stream.js';
 import { badStatus, notMcp, unreachable } from './failures.js';
-import { EVENTS, HttpExchange, hasType, JSON_TYPE } from './http-exchange.js';
+import { EVENTS, HttpExchange, hasType } from './http-exchange.js';
 import type { HostedLaunch } from './launch.js';
 
 export function sseChannel(launch: HostedLaunch, listener: Listener): Channel {
@@ -12,11 +12,15 @@ export function sseChannel(launch: HostedLaunch, listener: Listener): Channel {
     const response = await exchange.send(exchange.url, { method: 'GET', headers: { accept: EVENTS } });
     if (response.status !== 200) throw badStatus(launch, response.status);
     if (!hasType(response, EVENTS)) throw notMcp(launch, 'its answer is not an event stream.');
-    endpoint = await new Promise<URL>((resolve) => {
+    await new Promise<void>((resolve) => {
       const onEndpoint = (address: string): void => {
         const url = URL.canParse(address, launch.url) ? new URL(address, launch.url) : undefined;
-        if (url?.origin === exchange.url.origin) resolve(url);
-        else listener.end(notMcp(launch, 'it wants messages sent to another origin.'));
+        if (url?.origin === exchange.url.origin) {
+          endpoint = url;
+          resolve();
+        } else {
+          listener.end(notMcp(launch, 'it wants messages sent to another origin.'));
+        }
       };
       // It is not reopened: that would be a new session, with no handshake and no check.
       void readEvents(launch, listener, response.body, { onEndpoint }).then(() =>
@@ -30,8 +34,7 @@ export function sseChannel(launch: HostedLaunch, listener: Listener): Channel {
       exchange.headers['mcp-protocol-version'] = version;
     },
     async send(message) {
-      const response = await exchange.post(endpoint, message, { headers: {} });
-      await (hasType(response, JSON_TYPE) ? exchange.deliver(response) : exchange.read(response));
+      await exchange.accept(await exchange.post(endpoint, message, { headers: {} }));
     },
     backlog: () => exchange.client.backlog(),
     close: async () => exchange.client.close(),

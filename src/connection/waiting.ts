@@ -19,6 +19,16 @@ export function atMost(ms: number, work: Promise<unknown>): Promise<void> {
   return within(ms, work.then(ignore, ignore), ignore);
 }
 
+/** Stops waiting for the work when the signal aborts. */
+export function unlessAborted<T>(signal: AbortSignal, work: Promise<T>, reason: () => Error): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(reason());
+    if (signal.aborted) abort();
+    signal.addEventListener('abort', abort);
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+  });
+}
+
 export function pause(ms: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }

@@ -3,6 +3,7 @@ import type { FetchLike } from '@modelcontextprotocol/client';
 import { cancelled } from '../connection/failures.js';
 import type { HostedLaunch } from '../connection/launch.js';
 import { addCredentials } from '../connection/scrub.js';
+import { unlessAborted } from '../connection/waiting.js';
 import type { OAuthSettings } from '../model/definition.js';
 import { type Failure, messageOf } from '../model/errors.js';
 import { scopesIn } from '../model/login.js';
@@ -58,7 +59,7 @@ export async function logInByBrowser(
     });
 
     invite({ url: authorizationUrl.href, scopes, paste: (address) => callback.take(address), over: over.signal });
-    const query = await unlessAborted(launch, signal, callback.answer);
+    const query = await unlessAborted(signal, callback.answer, () => cancelled(launch));
     over.abort();
     const grant = { ...codeIn(launch, authority, query), codeVerifier, redirectUri: redirectUrl };
     addCredentials(launch, [grant.authorizationCode, codeVerifier, client.client_secret]);
@@ -75,14 +76,6 @@ export async function logInByBrowser(
     over.abort();
     callback.close();
   }
-}
-
-function unlessAborted<T>(launch: HostedLaunch, signal: AbortSignal, work: Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    if (signal.aborted) reject(cancelled(launch));
-    signal.addEventListener('abort', () => reject(cancelled(launch)));
-    void work.then(resolve);
-  });
 }
 
 function codeIn(

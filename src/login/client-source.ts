@@ -18,21 +18,21 @@ export class ClientSource implements TokenSource {
     return this.#held;
   }
 
-  async begin(challenge: Challenge): Promise<void> {
+  async begin(challenge: Challenge, signal: AbortSignal): Promise<void> {
     const { launch, settings, file } = this.context;
-    const found = await discover(launch, settings, challenge, oauthFetch(launch));
+    const found = await discover(launch, settings, challenge, oauthFetch(launch, signal));
     await checkAuthority(launch, found.authority, settings, file);
-    await this.#request(found);
+    await this.#request(found, signal);
   }
 
-  async #request(found: Discovered): Promise<void> {
+  async #request(found: Discovered, signal: AbortSignal): Promise<void> {
     const { launch, settings } = this.context;
     const { clientId = '', clientSecret = '' } = settings;
     const { authority, scopes } = found;
     const expectedIssuer = authority.metadata?.issuer ?? authority.url;
     const scope = scopes.join(' ') || undefined;
     const client = { client_id: clientId, client_secret: clientSecret };
-    const tokens = await requestTokens(launch, { authority, client }, oauthFetch(launch), (options) => {
+    const tokens = await requestTokens(launch, { authority, client }, oauthFetch(launch, signal), (options) => {
       const provider = new ClientCredentialsProvider({ clientId, clientSecret, expectedIssuer, scope });
       const { addClientAuthentication } = options;
       return fetchToken(Object.assign(provider, { addClientAuthentication }), authority.url, options);
@@ -43,6 +43,12 @@ export class ClientSource implements TokenSource {
       throw new LoginRequired(launch, message, undefined, undefined, hint);
     });
     const { access: value, issuedAt, expiresAt } = tokens;
-    this.#held = { value, resource: authority.resource, issuedAt, expiresAt, renew: () => this.#request(found) };
+    this.#held = {
+      value,
+      resource: authority.resource,
+      issuedAt,
+      expiresAt,
+      renew: (next) => this.#request(found, next),
+    };
   }
 }

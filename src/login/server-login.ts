@@ -1,9 +1,10 @@
+import { cancelled } from '../connection/failures.js';
 import type { HostedLaunch, Login, Refusal, Token } from '../connection/launch.js';
-import { ignore, within } from '../connection/waiting.js';
+import { ignore, unlessAborted, within } from '../connection/waiting.js';
 import { Failure } from '../model/errors.js';
 import { authorityUnreachable } from './failures.js';
 import { noteAccepted, noteRefused } from './refusals.js';
-import type { HeldToken, TokenSource } from './source.js';
+import type { HeldToken, Renewal, TokenSource } from './source.js';
 import { type LoginContext, StoredSource } from './stored-source.js';
 
 /** In the last fifth of its life a token is renewed in the background, and in the last twentieth a request waits for that. */
@@ -17,33 +18,34 @@ const RETRY_MS = 5000;
 /** Decides when one launch's token is renewed. All its requests share each renewal. */
 export class ServerLogin implements Login {
   #source?: Promise<TokenSource>;
-  #renewal?: { of: string | undefined; done: Promise<void> };
+  #renewal?: { of: string | undefined; done: Promise<void>; closed: AbortSignal };
   #failedAt = -Infinity;
 
   constructor(readonly context: LoginContext) {}
 
-  async token(): Promise<Token | undefined> {
+  async token(closed: AbortSignal): Promise<Token | undefined> {
     const held = await this.#current();
     if (!held?.renew || !isWithin(EARLY, held)) return held;
     if (!isWithin(LATE, held)) {
-      if (performance.now() - this.#failedAt > RETRY_MS) this.#renew(held.value, held.renew).catch(ignore);
+      if (performance.now() - this.#failedAt > RETRY_MS) this.#renew(held.value, held.renew, closed).catch(ignore);
       return held;
     }
     try {
-      return await this.#afterRenewal(held.value, held.renew);
+      return await this.#afterRenewal(held.value, held.renew, closed);
     } catch (error) {
       if (error instanceof Failure && error.code === 'UNREACHABLE' && Date.now() < (held.expiresAt ?? 0)) return held;
       throw error;
     }
   }
 
-  async replace(refusal: Refusal): Promise<Token | undefined> {
+  async replace(refusal: Refusal, closed: AbortSignal): Promise<Token | undefined> {
     const source = await this.#loadSource();
     const held = await source.current();
-    if (held && held.value !== refusal.token?.value) return this.token();
-    const begin = async (): Promise<void> => source.begin?.((await import('./challenge.js')).challengeIn(refusal));
+    if (held && held.value !== refusal.token?.value) return this.token(closed);
+    const begin: Renewal = async (signal) =>
+      source.begin?.((await import('./challenge.js')).challengeIn(refusal), signal);
     const renew = held ? held.renew : source.begin && begin;
-    const next = renew && (await this.#afterRenewal(held?.value, renew));
+    const next = renew && (await this.#afterRenewal(held?.value, renew, closed));
     return next && { ...next, isNew: true };
   }
 
@@ -67,16 +69,27 @@ export class ServerLogin implements Login {
     return (await this.#loadSource()).current();
   }
 
-  async #afterRenewal(of: string | undefined, renew: () => Promise<void>): Promise<HeldToken | undefined> {
-    await within(WAIT_MS, this.#renew(of, renew), () => {
-      throw authorityUnreachable(this.context.launch, `no new token came within ${WAIT_MS / 1000} s`);
+  async #afterRenewal(of: string | undefined, renew: Renewal, closed: AbortSignal): Promise<HeldToken | undefined> {
+    const { launch } = this.context;
+    const renewed = this.#renew(of, renew, closed).catch((error) => {
+      // The connection that began it has closed, and ours has not.
+      if (error instanceof Failure && error.code === 'CANCELLED' && !closed.aborted)
+        return this.#renew(of, renew, closed);
+      throw error;
     });
+    await within(
+      WAIT_MS,
+      unlessAborted(closed, renewed, () => cancelled(launch)),
+      () => {
+        throw authorityUnreachable(launch, `no new token came within ${WAIT_MS / 1000} s`);
+      },
+    );
     return this.#current();
   }
 
-  #renew(of: string | undefined, renew: () => Promise<void>): Promise<void> {
-    if (this.#renewal && this.#renewal.of === of) return this.#renewal.done;
-    const done = renew()
+  #renew(of: string | undefined, renew: Renewal, closed: AbortSignal): Promise<void> {
+    if (this.#renewal && this.#renewal.of === of && !this.#renewal.closed.aborted) return this.#renewal.done;
+    const done = renew(closed)
       .catch((error) => {
         this.#failedAt = performance.now();
         throw error;
@@ -84,7 +97,7 @@ export class ServerLogin implements Login {
       .finally(() => {
         if (this.#renewal?.done === done) this.#renewal = undefined;
       });
-    this.#renewal = { of, done };
+    this.#renewal = { of, done, closed };
     return done;
   }
 }

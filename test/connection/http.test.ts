@@ -84,6 +84,41 @@ test('the stream of notices is reopened where it dropped, after any number of fa
   expect(positions).toEqual([undefined, '7', '7', '7', '7']);
 });
 
+test.each([404, 522, 401])('the stream of notices outlasts one answer of %d', async (status) => {
+  const steps = [
+    (response) => response.writeHead(200, EVENTS).end('retry: 1\ndata: {"jsonrpc":"2.0","method":"a"}\n\n'),
+    (response) => response.writeHead(status).end(),
+    (response) => response.writeHead(200, EVENTS).write('data: {"jsonrpc":"2.0","method":"b"}\n\n'),
+  ];
+  const { notices, listenForNotices } = await connected((_, response) => steps.shift()(response));
+  await listenForNotices();
+  await until(() => notices.length === 2);
+  expect(notices).toEqual(['a', 'b']);
+});
+
+test('a resumed stream is asked for by its id in UTF-8, and closed after its answer', async () => {
+  let resumed: { id: string; response: http.ServerResponse };
+  const { peer } = await connected(({ method, headers }, response) => {
+    if (method === 'POST') return response.writeHead(200, EVENTS).end('retry: 0\nid: 事\ndata:\n\n');
+    resumed = { id: Buffer.from(headers['last-event-id'], 'latin1').toString(), response };
+    response.writeHead(200, EVENTS).write('data: {"jsonrpc":"2.0","id":2,"result":{}}\n\n');
+  });
+  await peer.request(CALL);
+  expect(resumed.id).toBe('事');
+  await until(() => resumed.response.destroyed);
+});
+
+test('a redirect costs no connection', async () => {
+  const sockets = new Set();
+  const { peer } = await connected(({ url, socket }, response, body) => {
+    sockets.add(socket);
+    if (url === '/') return response.writeHead(307, { location: '/mcp/' }).end('Moved');
+    response.writeHead(200, JSON_TYPE).end(`{"jsonrpc":"2.0","id":${JSON.parse(body).id},"result":{}}`);
+  });
+  for (let calls = 0; calls < 10; calls++) await peer.request(CALL);
+  expect(sockets.size).toBeLessThanOrEqual(2);
+});
+
 test("a call's stream is resumed, and fails the call when it cannot be", async () => {
   let resumable = true;
   const { peer } = await connected(({ method, headers }, response) => {
