@@ -14,7 +14,12 @@ export function clientFor(launch: HostedLaunch): HttpClient {
   return launch.login ? new BearerClient(launch, launch.login) : new HttpClient(launch);
 }
 
-/** A server does not act on a request that it answers with 401, so that one may be sent again with another token. */
+export function isWithinResource(url: URL, resource: string): boolean {
+  const folder = ({ origin, pathname }: URL): string => origin + pathname.replace(/\/?$/, '/');
+  return URL.canParse(resource) && folder(url).startsWith(folder(new URL(resource)));
+}
+
+/** A server does not act on a request that it refuses, so that one may be sent again with another token. */
 class BearerClient extends HttpClient {
   readonly #closer = new AbortController();
   #last?: Token;
@@ -41,7 +46,7 @@ class BearerClient extends HttpClient {
       await discard(response);
       const refusal = { status: response.status, challenge: response.headers['www-authenticate'], token };
       if (token?.isNew) this.#resting = { token: token.value, since: performance.now() };
-      const mayReplace = refusal.status === 401 && tries < MOST_TRIES && !this.#isResting(token);
+      const mayReplace = tries < MOST_TRIES && !this.#isResting(token);
       token = mayReplace ? await this.login.replace(refusal, closed) : undefined;
       if (!token) throw await this.login.explain(refusal);
     }
@@ -61,10 +66,7 @@ class BearerClient extends HttpClient {
     // The new login may be another person's, who must not go on in this session.
     if (token?.login !== this.#first.token?.login) throw new SessionExpired(this.launch);
     // An SSE server names the path for its messages itself.
-    if (!token?.resource || this.launch.transport === 'sse') return;
-    const folder = (path: string): string => path.replace(/\/?$/, '/');
-    if (!folder(url.pathname).startsWith(folder(new URL(token.resource).pathname))) {
-      throw redirectedAway(this.launch, url);
-    }
+    const mayLeave = this.launch.transport === 'sse';
+    if (token?.resource && !mayLeave && !isWithinResource(url, token.resource)) throw redirectedAway(this.launch, url);
   }
 }

@@ -6,6 +6,8 @@ import type { HostedLaunch } from './launch.js';
 import { Network } from './network.js';
 import { atMost, ignore } from './waiting.js';
 
+export const MOST_REDIRECTS = 5;
+
 const MAX_UNSENT_BYTES = 2 ** 20;
 /** Each request that waits holds a connection, so even a small one counts for this much. */
 const REQUEST_BYTES = 2 ** 14;
@@ -86,6 +88,18 @@ export class HttpClient {
       this.#catchUp();
     };
   }
+}
+
+/** Where a response sends the same request. Undefined when it is no redirect, or a POST would have to become a GET. */
+export function redirectOf(
+  url: URL,
+  { method }: HttpRequest,
+  { status, headers: { location } }: HttpResponse,
+): URL | undefined {
+  const statuses = method === 'GET' ? [301, 302, 303, 307, 308] : [307, 308];
+  if (!location || !statuses.includes(status) || !URL.canParse(location, url.href)) return undefined;
+  const target = new URL(location, url);
+  return target.username || target.password ? undefined : target;
 }
 
 /** Undefined for a body past the limit. `backlog` may hold the reading up. */

@@ -4,16 +4,20 @@ import { clientFor } from './bearer.js';
 import { type Listener, SessionExpired } from './channel.js';
 import { readEvents } from './event-stream.js';
 import { badStatus, messageTooLarge, needsAuth, redirectedAway, unreachable } from './failures.js';
-import { discard, type HttpClient, type HttpRequest, type HttpResponse, readBody } from './http-client.js';
+import {
+  discard,
+  type HttpClient,
+  type HttpRequest,
+  type HttpResponse,
+  MOST_REDIRECTS,
+  readBody,
+  redirectOf,
+} from './http-client.js';
 import type { HostedLaunch } from './launch.js';
 import { ERROR, isAnswer, MAX_MESSAGE_BYTES, type Message, messagesIn, objectIn, RpcError } from './protocol.js';
 
 export const EVENTS = 'text/event-stream';
 export const JSON_TYPE = 'application/json';
-
-const MOST_REDIRECTS = 5;
-/** After any other redirect, a POST would have to become a GET. */
-const METHOD_KEEPING = [307, 308];
 
 /** What servers say with a 400, where the protocol asks for a 404. */
 const UNKNOWN_SESSION =
@@ -39,22 +43,21 @@ export class HttpExchange {
     this.headers = Object.fromEntries(given.map(([name, value]) => [name.toLowerCase(), value.trim()]));
   }
 
-  /** Returns a response of any status but a refused login. */
+  /** Returns a response of any status but a redirect or a refused login. */
   async send(first: URL, request: HttpRequest): Promise<HttpResponse> {
     const accept = [this.headers.accept, request.headers.accept].filter(Boolean).join(', ');
     const headers = { ...this.headers, ...request.headers, ...(accept && { accept }) };
     for (let url = first, redirects = 0; ; redirects++) {
       const response = await this.client.send(url, { ...request, headers });
       const { status } = response;
-      const location = status >= 300 && status < 400 ? response.headers.location : undefined;
-      if (!location && !needsAuth(status)) return response;
+      if (!needsAuth(status) && (status < 300 || status >= 400)) return response;
       await discard(response);
-      if (!location || !URL.canParse(location, url.href)) throw badStatus(this.launch, status);
-      url = new URL(location, url);
-      if (url.origin !== this.url.origin) throw redirectedAway(this.launch, url);
-      const keepsMethod = request.method === 'GET' || METHOD_KEEPING.includes(status);
-      if (!keepsMethod || url.username || url.password || redirects === MOST_REDIRECTS)
-        throw badStatus(this.launch, status);
+      // Whatever the method, a person should hear where a server has moved to.
+      const target = redirectOf(url, { ...request, method: 'GET' }, response);
+      if (target && target.origin !== this.url.origin) throw redirectedAway(this.launch, target);
+      const next = redirects < MOST_REDIRECTS && redirectOf(url, request, response);
+      if (!next) throw badStatus(this.launch, status);
+      url = next;
     }
   }
 
@@ -105,6 +108,6 @@ export class HttpExchange {
         ? ordinary(code) !== ERROR.methodNotFound
         : status === 400 && UNKNOWN_SESSION.test(String(message));
     if (hasExpired && isInSession) return new SessionExpired(this.launch);
-    return error && status >= 400 ? new RpcError(objectIn(error)) : badStatus(this.launch, status);
+    return error ? new RpcError(objectIn(error)) : badStatus(this.launch, status);
   }
 }

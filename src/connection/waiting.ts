@@ -5,7 +5,7 @@ export const LONGEST_DELAY_MS = 2 ** 31 - 1;
 export async function within<T>(ms: number, work: Promise<T>, late: () => T): Promise<T> {
   let timer: NodeJS.Timeout | undefined;
   const expiry = new Promise((resolve) => {
-    timer = setTimeout(resolve, Math.min(ms, LONGEST_DELAY_MS));
+    timer = setTimeout(resolve, Math.max(0, Math.min(ms, LONGEST_DELAY_MS)));
   });
   try {
     return await Promise.race([work, expiry.then(late)]);

@@ -1,6 +1,6 @@
 // The five steps, for a person at a terminal.
 
-import { Failure } from '../model/errors.js';
+import { EXIT_CODES, Failure, onlyFailure } from '../model/errors.js';
 import { waitsForLogin } from '../model/login.js';
 import type { ChangeResult } from '../model/results.js';
 import { type EnableOptions, enable } from '../operations/servers/enable.js';
@@ -42,7 +42,7 @@ export async function saveAndGuide(
   await guide(terminal, query);
 }
 
-/** Puts a server that may be working behind the guard. If no login comes of that, a person can have it back as it was. */
+/** Puts a server that may be working behind the guard. If it does not work there in the end, offers to take it off again. */
 export async function guardAndGuide(
   terminal: Terminal,
   change: (adjustment: Adjustment) => Change,
@@ -54,18 +54,26 @@ export async function guardAndGuide(
   if (!terminal.canAsk || mode.dryRun || mode.yes || !changed || !mayLogIn) return terminal.result(result, changeView);
   terminal.result({ ...result, next: [] }, changeView);
   const subject = { name: changed.name, scope: changed.scope };
-  await guide(terminal, subject).catch(async (error) => {
-    const { store, server } = findToRead(new Workspace(terminal.host), subject);
-    if (!waitsForLogin(loginOf(store, subject.name, server))) throw error;
-    terminal.draw('stderr', problemOf(error), errorView);
-    process.exitCode = 1;
-    if (!(await confirm(`Let each agent log in to ${subject.name} by itself, as before?`, true))) return;
-    await runChange(terminal, () => update({}, { ...subject, route: 'direct' }), { yes: true });
-  });
+  // The agents' login would go unnoticed on a server that asks for one only at a call.
+  const failure = await guide(terminal, subject, true).catch(onlyFailure);
+  if (failure) {
+    terminal.draw('stderr', problemOf(failure), errorView);
+    process.exitCode = EXIT_CODES[failure.code];
+  }
+  const { store, server } = findToRead(new Workspace(terminal.host), subject);
+  if (!failure && !blockerToEnable(store, subject.name, server)) return;
+  if (
+    !(await confirm(
+      `${subject.name} does not work behind the guard yet. Let each agent reach it itself, as before?`,
+      true,
+    ))
+  )
+    return;
+  await runChange(terminal, () => update({}, { ...subject, route: 'direct' }), { yes: true });
 }
 
-/** Takes a server from wherever it stands to enabled. */
-export async function guide(terminal: Terminal, options: EnableOptions): Promise<void> {
+/** Takes a server from wherever it stands to enabled. With `offersLogin`, it logs in even if the server has not asked. */
+export async function guide(terminal: Terminal, options: EnableOptions, offersLogin = false): Promise<void> {
   const { name, scope, store, server } = findToChange(new Workspace(terminal.host), options);
   const subject = { name, scope };
   if (blockerToEnable(store, name, server) === 'consent') await askConsent(terminal, subject);
@@ -75,13 +83,14 @@ export async function guide(terminal: Terminal, options: EnableOptions): Promise
   const blocker = blockerToEnable(current.store, name, current.server);
   const waits = blocker === 'review' || withheldTools(current.store, name, current.server) !== undefined;
   const isSettled = waits ? options.onChange === 'withhold' : !blocker;
-  const waitsNow = waitsForLogin(loginOf(current.store, name, current.server));
-  if (waitsNow) await showLogin(terminal, subject);
+  const logsIn = offersLogin || waitsForLogin(loginOf(current.store, name, current.server));
+  if (logsIn) await showLogin(terminal, subject);
   if (isSettled && !options.tools && !options.readOnly) {
-    return runChange(terminal, (adjustment) => enable({ ...options, ...adjustment }));
+    const result = await makeChange(terminal, (adjustment) => enable({ ...options, ...adjustment }));
+    return logsIn && !result.changed ? undefined : terminal.result(result, changeView);
   }
   await reviewTools(terminal, { ...options, scope }).catch(async (error) => {
-    if (waitsNow || !(error instanceof Failure) || !waitsForLogin(loginOf(current.store, name, current.server)))
+    if (logsIn || !(error instanceof Failure) || !waitsForLogin(loginOf(current.store, name, current.server)))
       throw error;
     terminal.say(error.message);
     await showLogin(terminal, subject);

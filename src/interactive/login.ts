@@ -64,7 +64,9 @@ function readPastes(terminal: Terminal, { paste, over }: Invitation): void {
   lines.on('SIGINT', () => process.emit('SIGINT', 'SIGINT'));
   lines.on('line', (line) => {
     if (line.trim() && !paste(line))
-      terminal.say('That is not the answer to this login. It has "code=" and "state=" in it.');
+      terminal.say(
+        'That is not the answer to this login. Paste the last address that the browser went to, which has "code=" in it.',
+      );
   });
   // An open pipe would keep us alive.
   if (!process.stdin.isTTY) over.addEventListener('abort', () => process.stdin.destroy());

@@ -6,9 +6,9 @@ import { namesSecret } from '../model/credentials/names.js';
 import { Failure } from '../model/errors.js';
 import { scopesIn } from '../model/login.js';
 import { commandFor } from '../model/steps.js';
-import { type Challenge, LoginRequired, loginEnded } from './failures.js';
+import { type Challenge, checkClient, LoginRequired, loginEnded } from './failures.js';
 import { extractWWWAuthenticateParams } from './sdk.js';
-import type { LoginContext } from './stored-source.js';
+import type { LoginContext } from './source.js';
 
 export function challengeIn({ challenge = '' }: Refusal): Challenge {
   // The SDK reads only a header that begins with the Bearer scheme.
@@ -55,13 +55,7 @@ export function explainRefusal({ launch, settings }: LoginContext, refusal: Refu
   }
   if (status === 401 && settings.clientCredentials) {
     const message = `${name} does not accept the token that its client credentials got.`;
-    return new LoginRequired(
-      launch,
-      message,
-      challenge,
-      undefined,
-      `Check the client and its scopes: ${commandFor('get', launch)}`,
-    );
+    return new LoginRequired(launch, message, challenge, undefined, checkClient(launch));
   }
   if (status === 401) return loginEnded(launch, token.login, 'the server no longer accepts its token');
   return new Failure(

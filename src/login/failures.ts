@@ -34,6 +34,15 @@ export function loginEnded(subject: Subject, login: string | undefined, cause?: 
   );
 }
 
+export function checkClient(subject: Subject): string {
+  return `Check its client, and the secret and scopes that go with it: ${commandFor('get', subject)}`;
+}
+
+export function clientRefused(launch: HostedLaunch, reason: string): LoginRequired {
+  const message = `The authorization server of ${launch.name} refused its client: ${quote(launch, reason)}`;
+  return new LoginRequired(launch, message, undefined, undefined, checkClient(launch));
+}
+
 export function leaveToAgents(subject: Subject): string {
   return `Or let each agent log in by itself: ${commandFor('update', subject, '--direct')}`;
 }
@@ -56,14 +65,14 @@ export function authorityUnreachable(launch: HostedLaunch, cause: string, hint?:
   return new Failure(
     'UNREACHABLE',
     `Cannot reach ${launch.name}: its authorization server is unreachable (${quote(launch, cause).replace(/\.$/, '')}).`,
-    hint ?? 'This ends no login. Try again in a while.',
+    hint ?? 'Try again in a while. A login that you have is kept.',
   );
 }
 
 export function noKeyring(subject: Subject, { code, message }: Failure, wayOut = leaveToAgents(subject)): Failure {
   return new Failure(
     code,
-    `${message} The login to ${subject.name} needs one.`,
+    `The login to ${subject.name} needs the OS keyring. ${message}`,
     `Unlock it, or start one, such as gnome-keyring on Linux.\n${wayOut}`,
   );
 }

@@ -2,99 +2,136 @@
 import { PLAIN_CLIENT } from '../connection/client.js';
 import { withConnection } from '../connection/connection.js';
 import { isRefusedLogin, supplyToken } from '../connection/failures.js';
-import type { HostedLaunch } from '../connection/launch.js';
+import type { Token } from '../connection/launch.js';
 import { Failure, onlyFailure } from '../model/errors.js';
 import { scopesIn } from '../model/login.js';
 import { boundTo } from '../state/login.js';
-import { deleteSecrets, writeSecret } from '../system/keyring.js';
-import { type BrowserLogin, logInByBrowser } from './browser-login.js';
-import { checkAuthority, type Discovered, discover } from './discovery.js';
+import { checkKeyringKeeps, deleteSecrets, writeSecret } from '../system/keyring.js';
+import { logInByBrowser, type Person } from './browser-login.js';
+import { ClientSource } from './client-source.js';
+import { checkAuthority, type Discovered, discover, pinAuthority } from './discovery.js';
 import { type Challenge, LoginRequired, loginFailed, noKeyring } from './failures.js';
-import { oauthFetch } from './fetch.js';
 import { replaceGrant, retire } from './logout.js';
-import { newKey, seal } from './seal.js';
+import { revoke } from './revoke.js';
+import { type Credentials, newKey, seal } from './seal.js';
 import { ServerLogin } from './server-login.js';
-import type { LoginContext } from './stored-source.js';
+import type { LoginContext } from './source.js';
 
-type Attendance = Pick<BrowserLogin, 'signal' | 'invite'>;
-
-/** Returns false when the server neither asks for a login nor offers one. */
-export async function logIn(context: LoginContext, attendance: Attendance): Promise<boolean> {
-  const { launch, settings, file, binding } = context;
-  if (settings.clientCredentials) {
-    await listTools(launch, attendance.signal);
-    return true;
-  }
-  const fetchFn = oauthFetch(launch, attendance.signal);
-  const { grant, refusal } = boundTo(binding, file.read());
-  // Some servers list their tools to anyone, and ask only at a call.
-  const challenge = (await challengeOf(context, attendance.signal)) ?? boundTo(binding, file.read()).refusal;
-  const found = await discover(launch, settings, challenge, fetchFn).catch(onlyFailure);
-  const offersNone = found instanceof Failure ? found.code === 'LOGIN_FAILED' : !found.isPublished;
-  if (offersNone && !challenge) return false;
-  if (found instanceof Failure) throw found;
-  await checkAuthority(launch, found.authority, settings, file);
-  const scopes = scopesIn(found.scopes, grant?.scopes, refusal?.isForScopes ? refusal.scopes : undefined);
-  await obtainAndKeep(context, { ...found, scopes }, { ...attendance, settings, fetchFn });
-  await checkAccepted(launch, attendance.signal);
-  return true;
+export interface LoginRequest extends Person {
+  /** Throws when the server has been removed or changed while the person was at the browser. */
+  checkStillWanted(): void;
 }
 
-function listTools(launch: HostedLaunch, signal: AbortSignal): Promise<unknown> {
+/** Returns the scopes that were asked for and not given; or undefined, when the server neither wants nor offers a login. */
+export async function logIn(
+  context: LoginContext,
+  request: LoginRequest,
+): Promise<{ notGranted: string[] } | undefined> {
+  const { launch, settings, file, binding } = context;
+  const { signal } = request;
+  const { grant, refusal } = boundTo(binding, file.read());
+  // Some servers list their tools to anyone, and ask only at a call.
+  const challenge = (await challengeOf(context, signal)) ?? boundTo(binding, file.read()).refusal;
+  if (settings.clientCredentials) return tryClient(context, challenge, signal);
+
+  const found = await discover(context, challenge, signal).catch(onlyFailure);
+  const offersNone = found instanceof Failure ? found.code === 'LOGIN_FAILED' : !found.isPublished;
+  if (offersNone && !challenge) return undefined;
+  if (found instanceof Failure) throw found;
+  checkAuthority(context, found.authority);
+  await checkCanKeep(context, found);
+
+  const wanted = scopesIn(found.scopes, grant?.scopes, refusal?.isForScopes ? refusal.scopes : undefined);
+  const { credentials, scopes } = await logInByBrowser(context, { ...found, scopes: wanted }, request);
+  let lacksScopes: boolean;
+  try {
+    lacksScopes = await tryToken(
+      context,
+      { value: credentials.tokens.access, resource: found.authority.resource },
+      signal,
+    );
+    request.checkStillWanted();
+    await keep(context, credentials, scopes);
+  } catch (error) {
+    // With the same client, that could revoke the earlier login too.
+    if (!(settings.clientId && file.read().grant)) await revoke(launch, credentials);
+    throw error;
+  }
+  await pinAuthority(context, found.authority);
+  // This fails, and notes the scopes for the next login.
+  if (lacksScopes) await listTools(context, signal);
+  return { notGranted: wanted.filter((scope) => !scopes.includes(scope) && scope !== 'offline_access') };
+}
+
+/** With `only`, it sends that token or none, in place of the stored one. */
+function listTools(context: LoginContext, signal: AbortSignal, only?: { token?: Token }): Promise<unknown> {
+  const none = async (): Promise<undefined> => undefined;
+  // A refusal of a token that is not kept yet says nothing about the stored login.
+  const fixed = only && { token: async () => only.token, replace: none, ...(only.token && { note: none }) };
+  const launch = fixed ? { ...context.launch, login: Object.assign(new ServerLogin(context), fixed) } : context.launch;
   return withConnection(launch, { client: PLAIN_CLIENT, signal }, (connection) => connection.catalogue());
 }
 
 /** What the server says to someone who is not logged in. */
 async function challengeOf(context: LoginContext, signal: AbortSignal): Promise<Challenge | undefined> {
-  const none = async (): Promise<undefined> => undefined;
-  const anonymous = Object.assign(new ServerLogin(context), { token: none, replace: none });
-  try {
-    await listTools({ ...context.launch, login: anonymous }, signal);
-    return undefined;
-  } catch (error) {
-    if (!isRefusedLogin(error)) throw error;
-    return error instanceof LoginRequired ? error.challenge : { scopes: [] };
-  }
+  const outcome = await listTools(context, signal, {}).catch(onlyFailure);
+  if (!(outcome instanceof Failure)) return undefined;
+  if (!isRefusedLogin(outcome)) throw outcome;
+  return outcome instanceof LoginRequired ? outcome.challenge : { scopes: [] };
 }
 
-/** Any other trouble with the server is no fault of the login. */
-async function checkAccepted(launch: HostedLaunch, signal: AbortSignal): Promise<void> {
-  const outcome = await listTools(launch, signal).catch(onlyFailure);
-  if (!isRefusedLogin(outcome)) return;
-  if (outcome instanceof LoginRequired && outcome.challenge.isForScopes) throw outcome;
-  throw loginFailed(launch, 'it does not accept the token that its authorization server gave for this account.');
+/** Throws when the server refuses a new token. Returns whether it wants more scopes. Other trouble is not the login's. */
+async function tryToken(context: LoginContext, token: Token | undefined, signal: AbortSignal): Promise<boolean> {
+  const outcome = await listTools(context, signal, { token }).catch(onlyFailure);
+  if (!isRefusedLogin(outcome)) return false;
+  if (outcome instanceof LoginRequired && outcome.challenge.isForScopes) return true;
+  throw loginFailed(
+    context.launch,
+    'it does not accept the token that its authorization server gave for this account.',
+  );
 }
 
-async function obtainAndKeep(
+async function tryClient(
+  context: LoginContext,
+  challenge: Challenge | undefined,
+  signal: AbortSignal,
+): Promise<{ notGranted: string[] }> {
+  const source = new ClientSource(context);
+  await source.answer(challenge, signal);
+  if (await tryToken(context, await source.current(), signal)) await listTools(context, signal);
+  await replaceGrant(context.file, { refusal: undefined });
+  return { notGranted: [] };
+}
+
+/** So that nobody goes through the browser for tokens that cannot be kept. */
+async function checkCanKeep({ launch, file }: LoginContext, { isPublished }: Discovered): Promise<void> {
+  await checkKeyringKeeps().catch((failure: Failure) => {
+    throw noKeyring(launch, failure, isPublished ? undefined : `If it takes a token instead: ${supplyToken(launch)}`);
+  });
+  await file.withTurn(async () => {});
+}
+
+async function keep(
   { launch, file, binding }: LoginContext,
-  found: Discovered,
-  how: BrowserLogin,
+  credentials: Credentials,
+  scopes: string[],
 ): Promise<void> {
   const account = `${launch.scope}/${launch.name}/login/${crypto.randomUUID()}`;
   const key = newKey();
-  // First, since only a write shows that the keyring is unlocked.
-  await writeSecret(account, key).catch((failure: Failure) => {
-    throw noKeyring(
-      launch,
-      failure,
-      found.isPublished ? undefined : `If it takes a token instead: ${supplyToken(launch)}`,
-    );
+  const { refresh, expiresAt } = credentials.tokens;
+  const grant = {
+    account,
+    binding,
+    at: new Date().toISOString(),
+    issuer: new URL(credentials.authority.issuer).origin,
+    scopes,
+    endsAt: refresh || !expiresAt ? undefined : new Date(expiresAt).toISOString(),
+    sealed: seal(key, credentials),
+  };
+  await writeSecret(account, key);
+  const earlier = await replaceGrant(file, { grant, refusal: undefined }).catch(async (error) => {
+    await deleteSecrets([account]);
+    throw error;
   });
-  try {
-    const { credentials, scopes } = await logInByBrowser(launch, found, how);
-    const { refresh, expiresAt } = credentials.tokens;
-    const grant = {
-      account,
-      binding,
-      at: new Date().toISOString(),
-      issuer: new URL(found.authority.url).origin,
-      scopes,
-      endsAt: refresh || !expiresAt ? undefined : new Date(expiresAt).toISOString(),
-      sealed: seal(key, credentials),
-    };
-    const earlier = await replaceGrant(file, { grant, refusal: undefined });
-    if (earlier) await retire(launch, earlier, credentials);
-  } finally {
-    if (file.read().grant?.account !== account) await deleteSecrets([account]);
-  }
+  if (earlier) await retire(launch, earlier, credentials);
 }

@@ -1,23 +1,31 @@
 // Ends a login: deletes it here, and then has the authorization server revoke it.
 import { ignore } from '../connection/waiting.js';
-import type { Subject } from '../model/steps.js';
+import { Failure } from '../model/errors.js';
+import { commandFor, type Subject } from '../model/steps.js';
 import { type Grant, LoginFile, type LoginRecord } from '../state/login.js';
 import { deleteSecrets, readSecret } from '../system/keyring.js';
-import { loggedOut } from './refusals.js';
 import { type Credentials, unseal } from './seal.js';
 
 export interface Logout extends Subject {
   path: string;
-  /** Given when the server stays, and is to wait for another login. */
-  binding?: string;
+  /** What is left in the file. */
+  left: LoginRecord;
+  /** Refuse, rather than delete tokens that a locked keyring keeps us from revoking. */
+  needsKey?: boolean;
 }
 
 /** Reads the key now, since a removal deletes it. Returns the function that does the rest, and gives its notes. */
 export async function prepareLogout(logout: Logout): Promise<() => Promise<string[]>> {
-  const { name, path, binding } = logout;
+  const { name, path, left } = logout;
   const file = new LoginFile(path);
-  const key = await keyOf(file.read().grant);
-  const left: LoginRecord = binding ? { refusal: loggedOut(binding) } : { refusal: undefined, pinned: undefined };
+  const { account } = file.read().grant ?? {};
+  const key =
+    account &&
+    (await readSecret(account).catch((failure: Failure) => {
+      if (!logout.needsKey) return undefined;
+      const hint = `Unlock it, so that they can be revoked. To delete them without that: ${commandFor('logout', logout, '--yes')}`;
+      throw new Failure(failure.code, `The tokens of ${name} need the OS keyring. ${failure.message}`, hint);
+    }));
   return async () => {
     const grant = await replaceGrant(file, { ...left, grant: undefined });
     if (!grant) return [];
@@ -48,16 +56,12 @@ export function replaceGrant(file: LoginFile, change: LoginRecord): Promise<Gran
   });
 }
 
-async function keyOf(grant: Grant | undefined): Promise<string | undefined> {
-  return (grant && (await readSecret(grant.account).catch(ignore))) || undefined;
-}
-
 /** Clears up after a login that another has replaced. */
 export async function retire(subject: Subject, grant: Grant, successor: Credentials): Promise<void> {
-  const key = await keyOf(grant);
+  const key = await readSecret(grant.account).catch(ignore);
   const credentials = key && unseal(key, grant.sealed);
   await deleteSecrets([grant.account]);
   // A server may keep one grant for each person and client, and would then revoke the new tokens too.
-  if (!credentials || credentials.client.client_id === successor.client.client_id) return;
+  if (!credentials || credentials.client.id === successor.client.id) return;
   await (await import('./revoke.js')).revoke(subject, credentials);
 }

@@ -1,16 +1,11 @@
 // Agents kill their servers without warning, and a guard that died between a refresh and its saving would lose the
 // login. So each refresh runs in a short process of its own, which outlives whoever asked for it.
 import { spawn } from 'node:child_process';
-import path from 'node:path';
 import { Failure, onlyFailure } from '../model/errors.js';
 import type { Problem } from '../model/results.js';
 import type { Host } from '../system/host.js';
-import type { Turn } from '../system/turns.js';
 import type { RefreshJob, RefreshOutcome } from './refresh.js';
 import { REFRESHER } from './refresher-flag.js';
-
-/** Once whoever asked has gone, others wait only this long. A later answer is still saved. */
-const ORPHAN_MS = 2000;
 
 type Answer = RefreshOutcome | Problem;
 
@@ -18,7 +13,6 @@ type Answer = RefreshOutcome | Problem;
 export async function refreshApart([node, launcher]: Host['self'], job: RefreshJob): Promise<RefreshOutcome> {
   const answer = await new Promise<Answer | undefined>((resolve) => {
     const child = spawn(node, [launcher, REFRESHER], {
-      cwd: path.parse(job.path).root,
       detached: true,
       windowsHide: true,
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
@@ -32,19 +26,14 @@ export async function refreshApart([node, launcher]: Host['self'], job: RefreshJ
   });
   // A guard runs for days, and by now an upgrade may have removed the files that it started from.
   if (!answer) return (await import('./refresh.js')).refresh(job);
-  if (typeof answer === 'string') return answer;
+  if (typeof answer === 'string' || 'reason' in answer) return answer;
   throw new Failure(answer.code as Failure['code'], answer.message, answer.hint);
 }
 
 export function runRefresher(): void {
-  const giveUpWhenOrphaned = (turn: Turn): void => {
-    const soon = (): unknown => setTimeout(turn.withdraw, ORPHAN_MS).unref();
-    if (process.connected) process.once('disconnect', soon);
-    else soon();
-  };
   process.once('message', async (job: RefreshJob) => {
     const { refresh } = await import('./refresh.js');
-    const answer: Answer = await refresh(job, giveUpWhenOrphaned).catch((error) => {
+    const answer: Answer = await refresh(job).catch((error) => {
       const { code, message, hint } = onlyFailure(error);
       return { code, message, hint };
     });

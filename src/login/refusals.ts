@@ -7,7 +7,7 @@ import { same } from '../model/json.js';
 import { scopesIn } from '../model/login.js';
 import { boundTo, type LoginRecord } from '../state/login.js';
 import { LoginRequired } from './failures.js';
-import type { LoginContext } from './stored-source.js';
+import type { LoginContext } from './source.js';
 
 /** No answer waits long for this note, and none fails for it. */
 const PATIENCE_MS = 1000;
@@ -36,7 +36,11 @@ export function noteRefused(context: LoginContext, request: string, failure: unk
 
 export function noteAccepted(context: LoginContext, request: string): Promise<void> | undefined {
   if (!context.file.lastRead?.refusal) return undefined;
-  return change(context, ({ refusal }) => (refusal?.request === digest(request) ? undefined : refusal));
+  return change(context, ({ grant, refusal }) => {
+    // With no token, a request that passes says nothing of another: the server may ask only for some.
+    const wasToken = (grant !== undefined || context.settings.clientCredentials) && !refusal?.isForScopes;
+    return wasToken || refusal?.request === digest(request) ? undefined : refusal;
+  });
 }
 
 async function change(

@@ -1,36 +1,49 @@
 // Which client a login is made as.
-import type { FetchLike } from '@modelcontextprotocol/client';
+import type { AuthorizationServerMetadata, OAuthClientInformationMixed } from '@modelcontextprotocol/client';
 import { OUR_INFO } from '../connection/client.js';
 import { supplyToken } from '../connection/failures.js';
 import type { HostedLaunch } from '../connection/launch.js';
-import type { OAuthSettings } from '../model/definition.js';
+import type { Failure } from '../model/errors.js';
+import type { Discovered } from './discovery.js';
 import { authorityUnreachable, loginFailed, useRegisteredClient } from './failures.js';
-import { fetchFailure } from './fetch.js';
-import { isHttpsUrl, RegistrationRejectedError, registerClient } from './sdk.js';
-import type { Authority, Credentials } from './seal.js';
+import { isHttpsUrl, registerClient, selectClientAuthMethod } from './sdk.js';
+import { faultyField, fetchFailure, SdkFetch } from './sdk-fetch.js';
+import type { Client } from './seal.js';
+import type { LoginContext } from './source.js';
 
-interface Wanted {
-  authority: Authority;
-  redirectUrl: string;
-  scope?: string;
+const METHODS = ['none', 'client_secret_basic', 'client_secret_post'];
+
+export function allowsRefresh(metadata: AuthorizationServerMetadata | undefined): boolean {
+  return metadata?.grant_types_supported?.includes('refresh_token') ?? true;
 }
 
-export function allowsRefresh({ metadata }: Authority): boolean {
-  return metadata?.grant_types_supported?.includes('refresh_token') ?? true;
+/** The client that the settings name. */
+export function namedClient({ settings }: LoginContext, { metadata }: Discovered): Client {
+  const { clientId: client_id = '', clientSecret: client_secret } = settings;
+  // Servers disagree about these characters in a header, and not about them in a form.
+  const method =
+    /[%+]/.test(client_secret ?? '') && metadata?.token_endpoint_auth_methods_supported
+      ? 'client_secret_post'
+      : undefined;
+  return clientOf(
+    { client_id, client_secret, token_endpoint_auth_method: method } as OAuthClientInformationMixed,
+    metadata,
+  );
 }
 
 /** Registers anew for each login: a client that the server has forgotten would strand the browser on an error page. */
 export async function clientFor(
-  launch: HostedLaunch,
-  { clientId, clientSecret }: OAuthSettings,
-  { authority, redirectUrl, scope }: Wanted,
-  fetchFn: FetchLike,
-): Promise<Credentials['client']> {
-  const { url, metadata } = authority;
-  const isUnusableDocument = isHttpsUrl(clientId) && !clientSecret && !metadata?.client_id_metadata_document_supported;
-  if (clientId && !(isUnusableDocument && metadata?.registration_endpoint)) {
-    return { client_id: clientId, client_secret: clientSecret };
-  }
+  context: LoginContext,
+  found: Discovered,
+  redirectUrl: string,
+  signal: AbortSignal,
+): Promise<Client> {
+  const { launch, settings } = context;
+  const { authority, metadata, scopes } = found;
+  const isDocument = isHttpsUrl(settings.clientId) && !settings.clientSecret;
+  const mustRegister =
+    isDocument && !metadata?.client_id_metadata_document_supported && metadata?.registration_endpoint;
+  if (settings.clientId && !mustRegister) return namedClient(context, found);
   if (metadata && !metadata.registration_endpoint) {
     throw loginFailed(launch, 'it takes only clients that were registered beforehand.', useRegisteredClient(launch));
   }
@@ -40,30 +53,34 @@ export async function clientFor(
     application_type: 'native',
     redirect_uris: [redirectUrl],
     response_types: ['code'],
-    grant_types: ['authorization_code', ...(allowsRefresh(authority) ? ['refresh_token'] : [])],
-    token_endpoint_auth_method: methodFor(metadata?.token_endpoint_auth_methods_supported),
+    grant_types: ['authorization_code', ...(allowsRefresh(metadata) ? ['refresh_token'] : [])],
+    token_endpoint_auth_method: METHODS.find(
+      (method) => metadata?.token_endpoint_auth_methods_supported?.includes(method) ?? true,
+    ),
   };
-  const { client_id, client_secret, token_endpoint_auth_method } = await registerClient(url, {
-    metadata,
-    clientMetadata,
-    scope,
-    fetchFn,
-  }).catch((error) => {
-    throw fetchFailure(error) ?? explain(launch, authority, error);
+  const fetcher = new SdkFetch(launch, signal);
+  const request = { metadata, clientMetadata, scope: scopes.join(' ') || undefined, fetchFn: fetcher.fetchFn };
+  const registered = await registerClient(authority.issuer, request).catch((error) => {
+    throw fetchFailure(error) ?? notRegistered(launch, found, fetcher, error);
   });
-  return { client_id, client_secret, token_endpoint_auth_method } as Credentials['client'];
+  return clientOf(registered, metadata);
 }
 
-function methodFor(supported: readonly string[] = ['none']): string | undefined {
-  return ['none', 'client_secret_basic', 'client_secret_post'].find((method) => supported.includes(method));
+function clientOf(client: OAuthClientInformationMixed, metadata: AuthorizationServerMetadata | undefined): Client {
+  const method = selectClientAuthMethod(client, metadata?.token_endpoint_auth_methods_supported ?? []);
+  return { id: client.client_id, secret: client.client_secret, method };
 }
 
-function explain(launch: HostedLaunch, { metadata }: Authority, error: unknown): Error {
-  const { status = 200, body = '' } = error instanceof RegistrationRejectedError ? error : {};
-  if (status >= 500 || status === 429) return authorityUnreachable(launch, `it answered with HTTP ${status}`);
-  if (!metadata) {
-    return loginFailed(launch, 'it offers no OAuth login.', `If it takes a token: ${supplyToken(launch)}`);
-  }
-  const said = /"error_description"\s*:\s*"([^"]*)/.exec(body)?.[1] ?? `HTTP ${status}`;
+function notRegistered(
+  launch: HostedLaunch,
+  { metadata }: Discovered,
+  { outage, last }: SdkFetch,
+  error: unknown,
+): Failure {
+  if (outage) return authorityUnreachable(launch, `it answered with HTTP ${outage}`);
+  if (!metadata) return loginFailed(launch, 'it offers no OAuth login.', `If it takes a token: ${supplyToken(launch)}`);
+  const { status = 0, fields } = last ?? {};
+  const said =
+    status < 300 ? `its answer has no valid ${faultyField(error)}` : (fields?.error_description ?? `HTTP ${status}`);
   return loginFailed(launch, `it did not register agents-pack as a client (${said}).`, useRegisteredClient(launch));
 }

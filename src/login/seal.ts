@@ -1,7 +1,6 @@
 // A login is too long for Windows' keyring, and must be replaced in one step. So the keyring holds only a key, and the
 // login lies encrypted in a file.
 import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
-import type { AuthorizationServerMetadata, OAuthClientInformationMixed } from '@modelcontextprotocol/client';
 
 const CIPHER = 'aes-256-gcm';
 const KEY_BYTES = 32;
@@ -10,9 +9,18 @@ const TAG_BYTES = 16;
 
 /** An authorization server, and the resource that we ask it for. */
 export interface Authority {
-  url: string;
-  metadata?: AuthorizationServerMetadata;
+  issuer: string;
+  tokenUrl: string;
+  revocationUrl?: string;
   resource?: string;
+}
+
+export interface Client {
+  id: string;
+  /** Or a private key. */
+  secret?: string;
+  /** How the secret is sent, in OAuth's words. */
+  method: string;
 }
 
 export interface Tokens {
@@ -25,10 +33,11 @@ export interface Tokens {
 
 /** All that is needed to use, refresh and revoke a login. */
 export interface Credentials {
-  /** The server's address, with its references resolved. */
+  /** The server's address and headers, with their references resolved. */
   address: string;
+  headers: Record<string, string>;
   authority: Authority;
-  client: OAuthClientInformationMixed;
+  client: Client;
   tokens: Tokens;
 }
 
@@ -57,6 +66,6 @@ export function unseal(key: string, sealed: string): Credentials | undefined {
   }
 }
 
-export function secretsIn({ tokens, client }: Pick<Credentials, 'tokens' | 'client'>): string[] {
-  return [tokens.access, tokens.refresh, client.client_secret].filter((secret) => secret !== undefined);
+export function secretsIn({ tokens, client }: Credentials): string[] {
+  return [tokens.access, tokens.refresh, client.secret].filter((secret) => secret !== undefined);
 }

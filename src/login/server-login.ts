@@ -4,13 +4,13 @@ import { ignore, unlessAborted, within } from '../connection/waiting.js';
 import { Failure } from '../model/errors.js';
 import { authorityUnreachable } from './failures.js';
 import { noteAccepted, noteRefused } from './refusals.js';
-import type { HeldToken, Renewal, TokenSource } from './source.js';
-import { type LoginContext, StoredSource } from './stored-source.js';
+import type { HeldToken, LoginContext, Renewal, TokenSource } from './source.js';
+import { StoredSource } from './stored-source.js';
 
 /** In the last fifth of its life a token is renewed in the background, and in the last twentieth a request waits for that. */
 const EARLY = { share: 1 / 5, mostMs: 300_000 };
 const LATE = { share: 1 / 20, mostMs: 10_000 };
-/** How long a request waits for a renewal, which then goes on without it. */
+/** Requests wait for a renewal until it is this old. It then goes on without them. */
 const WAIT_MS = 15_000;
 /** The pause after an early renewal has failed. */
 const RETRY_MS = 5000;
@@ -18,7 +18,7 @@ const RETRY_MS = 5000;
 /** Decides when one launch's token is renewed. All its requests share each renewal. */
 export class ServerLogin implements Login {
   #source?: Promise<TokenSource>;
-  #renewal?: { of: string | undefined; done: Promise<void>; closed: AbortSignal };
+  #renewal?: { of: string | undefined; done: Promise<void>; closed: AbortSignal; began: number };
   #failedAt = -Infinity;
 
   constructor(readonly context: LoginContext) {}
@@ -33,7 +33,7 @@ export class ServerLogin implements Login {
     try {
       return await this.#afterRenewal(held.value, held.renew, closed);
     } catch (error) {
-      if (error instanceof Failure && error.code === 'UNREACHABLE' && Date.now() < (held.expiresAt ?? 0)) return held;
+      if (error instanceof Failure && Date.now() < (held.expiresAt ?? 0)) return held;
       throw error;
     }
   }
@@ -41,10 +41,15 @@ export class ServerLogin implements Login {
   async replace(refusal: Refusal, closed: AbortSignal): Promise<Token | undefined> {
     const source = await this.#loadSource();
     const held = await source.current();
+    const { status, challenge = '' } = refusal;
+    // Some servers answer an expired token with a 403.
+    const isAboutToken = status === 401 || challenge.includes('invalid_token');
+    const mayWiden = source.answer && !this.context.settings.scopes && challenge.includes('insufficient_scope');
+    if (!isAboutToken && !mayWiden) return undefined;
     if (held && held.value !== refusal.token?.value) return this.token(closed);
-    const begin: Renewal = async (signal) =>
-      source.begin?.((await import('./challenge.js')).challengeIn(refusal), signal);
-    const renew = held ? held.renew : source.begin && begin;
+    const answer: Renewal = async (signal) =>
+      source.answer?.((await import('./challenge.js')).challengeIn(refusal), signal);
+    const renew = held && isAboutToken ? held.renew : source.answer && answer;
     const next = renew && (await this.#afterRenewal(held?.value, renew, closed));
     return next && { ...next, isNew: true };
   }
@@ -78,7 +83,7 @@ export class ServerLogin implements Login {
       throw error;
     });
     await within(
-      WAIT_MS,
+      WAIT_MS - (performance.now() - (this.#renewal?.began ?? 0)),
       unlessAborted(closed, renewed, () => cancelled(launch)),
       () => {
         throw authorityUnreachable(launch, `no new token came within ${WAIT_MS / 1000} s`);
@@ -97,7 +102,7 @@ export class ServerLogin implements Login {
       .finally(() => {
         if (this.#renewal?.done === done) this.#renewal = undefined;
       });
-    this.#renewal = { of, done, closed };
+    this.#renewal = { of, done, closed, began: performance.now() };
     return done;
   }
 }

@@ -1,31 +1,17 @@
-import type { HostedLaunch } from '../connection/launch.js';
 import { addCredentials } from '../connection/scrub.js';
 import { pause } from '../connection/waiting.js';
-import type { OAuthSettings } from '../model/definition.js';
 import { Failure, onlyFailure } from '../model/errors.js';
 import type { ServerEvent } from '../model/events.js';
 import { commandFor } from '../model/steps.js';
-import { addressOf, boundTo, type Grant, type LoginFile } from '../state/login.js';
-import type { Host } from '../system/host.js';
+import { addressOf, boundTo, type Grant } from '../state/login.js';
 import { readSecret } from '../system/keyring.js';
-import { loginEnded, noKeyring } from './failures.js';
+import { checkClient, clientRefused, loginEnded, noKeyring } from './failures.js';
 import { type Credentials, secretsIn, unseal } from './seal.js';
-import type { HeldToken, TokenSource } from './source.js';
+import type { HeldToken, LoginContext, TokenSource } from './source.js';
 
 /** After this, the refresher waits for its turn instead, and says who holds it. */
 const BUSY_MS = 5000;
 const LOOK_MS = 10;
-
-/** What the tokens of one launch depend on. */
-export interface LoginContext {
-  launch: HostedLaunch;
-  /** With their references resolved. */
-  settings: OAuthSettings;
-  binding: string;
-  file: LoginFile;
-  self: Host['self'];
-  log(event: ServerEvent): void;
-}
 
 /** The tokens that a person's login left. Each use reads the file, so a refresh, a login or a logout counts at once. */
 export class StoredSource implements TokenSource {
@@ -48,9 +34,8 @@ export class StoredSource implements TokenSource {
         `A person can log in to this one instead: ${commandFor('login', launch)}`,
       );
     }
-    if (grant.denial) throw loginEnded(launch, grant.account, `its authorization server said "${grant.denial}"`);
     const { access: value, issuedAt, expiresAt } = tokens;
-    const renew = tokens.refresh ? () => this.#refresh(grant, key, client.client_id) : undefined;
+    const renew = tokens.refresh ? () => this.#refresh(grant, key, client.id) : undefined;
     return { value, login: grant.account, resource: authority.resource, issuedAt, expiresAt, renew };
   }
 
@@ -73,22 +58,37 @@ export class StoredSource implements TokenSource {
     return credentials;
   }
 
-  async #refresh({ sealed: stale }: Grant, key: string, clientId: string): Promise<void> {
+  async #refresh({ sealed: stale, account }: Grant, key: string, clientId: string): Promise<void> {
     const { launch, settings, file, self, log } = this.context;
     const began = performance.now();
     // Another guard may be at it already, and then no process need be started.
     while (file.isBusy && performance.now() - began < BUSY_MS) await pause(LOOK_MS);
-    if (file.read().grant?.sealed !== stale) return;
+    const { grant } = file.read();
+    if (grant?.sealed !== stale) return;
+    const ended = (reason: string): Failure => loginEnded(launch, account, `its authorization server said "${reason}"`);
+    if (grant.denial) throw ended(grant.denial);
 
     const { name, scope, ambiguous } = launch;
     const clientSecret = settings.clientId === clientId ? settings.clientSecret : undefined;
-    const job = { subject: { name, scope, ambiguous }, path: file.path, key, stale, clientSecret };
+    const job = {
+      subject: { name, scope, ambiguous },
+      path: file.path,
+      key,
+      stale,
+      headers: launch.headers,
+      clientSecret,
+    };
     const logged = (how: Pick<ServerEvent, 'outcome' | 'code' | 'detail'>): void =>
       log({ event: 'refresh', ms: performance.now() - began, ...how });
     try {
       const outcome = await (await import('./refresher.js')).refreshApart(self, job);
-      // This throws the reason.
-      if (outcome === 'denied') await this.current();
+      if (typeof outcome === 'object') {
+        // This process may have an old secret, while the other agents have the right one.
+        const isOurSecret = outcome.isAboutClient && clientSecret;
+        throw isOurSecret
+          ? new Failure('AUTH_REQUIRED', clientRefused(launch, outcome.reason).message, checkClient(launch))
+          : ended(outcome.reason);
+      }
       if (outcome === 'refreshed') logged({ outcome: 'ok' });
     } catch (error) {
       const { code, message } = onlyFailure(error);

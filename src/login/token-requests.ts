@@ -1,129 +1,105 @@
-// The requests that get tokens from an authorization server, and the one that revokes them.
-import { createPrivateKey } from 'node:crypto';
-import type {
-  AddClientAuthentication,
-  AuthorizationServerMetadata,
-  FetchLike,
-  OAuthTokens,
-} from '@modelcontextprotocol/client';
+// The requests to an authorization server's token and revocation endpoints. The SDK's own would throw away an answer
+// for one odd field, and with it the only refresh token; and it has none for revocation.
 import type { HostedLaunch } from '../connection/launch.js';
 import { addCredentials } from '../connection/scrub.js';
+import { isRecord } from '../model/json.js';
+import { scopesIn } from '../model/login.js';
+import { type Answer, ask, fieldsIn, isOutage, type Patience } from './contact.js';
 import { authorityUnreachable, loginFailed } from './failures.js';
-import { fetchFailure } from './fetch.js';
-import { createPrivateKeyJwtAuth, OAuthError, selectClientAuthMethod } from './sdk.js';
-import type { Authority, Credentials, Tokens } from './seal.js';
+import type { Client, Credentials, Tokens } from './seal.js';
 
-type Client = Credentials['client'];
+type Asker = Pick<Credentials, 'authority' | 'client'>;
+type Form = Record<string, string | undefined>;
 
-/** The errors that say nothing about the login. The SDK also reports an answer that is not OAuth as `server_error`. */
-const PASSING_ERRORS = ['server_error', 'temporarily_unavailable', 'slow_down', 'too_many_requests'];
-const CURVE_ALGORITHMS: Record<string, string> = { prime256v1: 'ES256', secp384r1: 'ES384', secp521r1: 'ES512' };
-
-/** What each of the SDK's token requests takes. */
-export interface TokenOptions {
-  metadata?: AuthorizationServerMetadata;
-  resource?: string;
-  clientInformation: Client;
-  addClientAuthentication?: AddClientAuthentication;
-  fetchFn: FetchLike;
-}
+/** The errors that say nothing about the login. */
+const PASSING_ERRORS = ['server_error', 'temporarily_unavailable', 'slow_down'];
+const CLIENT_ERRORS = ['invalid_client', 'unauthorized_client'];
+/** Some servers write a huge number for "never". */
+const LONGEST_LIFE_SECONDS = 10 * 365 * 86_400;
 
 /** The authorization server has answered, and said no. */
 export class Denied extends Error {
-  constructor(readonly answer: OAuthError) {
-    super(answer.message && answer.message !== answer.code ? `${answer.code}: ${answer.message}` : answer.code);
+  constructor(
+    readonly code: string,
+    description: unknown,
+  ) {
+    super(typeof description === 'string' && description ? `${code}: ${description}` : code);
   }
 
   get isAboutClient(): boolean {
-    return this.answer.code === 'invalid_client' || this.answer.code === 'unauthorized_client';
+    return CLIENT_ERRORS.includes(this.code);
   }
 }
 
-/** Throws `Denied`, or a `Failure` for anything that may pass. */
+/** Throws `Denied`, or a `Failure`. `scopes` is undefined when they are as requested. */
 export async function requestTokens(
   launch: HostedLaunch,
-  { authority: { metadata, resource }, client }: Pick<Credentials, 'authority' | 'client'>,
-  fetch: FetchLike,
-  request: (options: TokenOptions) => Promise<OAuthTokens>,
-): Promise<Tokens & { scope?: string }> {
-  let status = 0;
-  const fetchFn: FetchLike = async (...args) => {
-    const response = await fetch(...args);
-    status = response.status;
-    return response;
-  };
-  const options = {
-    metadata,
-    resource,
-    clientInformation: client,
-    addClientAuthentication: signerOf(launch, client),
-    fetchFn,
-  };
+  asker: Asker,
+  form: Form,
+  patience: Patience,
+): Promise<{ tokens: Tokens; scopes?: string[] }> {
+  const { tokenUrl, resource } = asker.authority;
   const issuedAt = Date.now();
-  const answer = await request(options).catch((error) => {
-    const isDenial = error instanceof OAuthError && !PASSING_ERRORS.includes(error.code);
-    if (isDenial && status < 500 && status !== 408 && status !== 429) throw new Denied(error);
-    // The body is left out: it may hold tokens in a form that we cannot read.
-    throw fetchFailure(error) ?? authorityUnreachable(launch, `it answered with HTTP ${status}, and no token`);
-  });
-  const { access_token: access, refresh_token: refresh, expires_in: seconds, scope } = answer;
+  const answer = await post(launch, asker, tokenUrl, { ...form, resource }, patience);
+  const fields = fieldsIn(answer) ?? Object.fromEntries(new URLSearchParams(answer.text));
+  const [access, refresh] = [fields.access_token, fields.refresh_token].map(
+    (each) => (typeof each === 'string' && each) || undefined,
+  );
   addCredentials(launch, [access, refresh]);
-  if (!/^[!-~]+$/.test(access) || /^dpop$/i.test(answer.token_type)) {
+  if (!access || answer.status >= 300) throw refusalIn(launch, answer, fields);
+  if (!/^[!-~]+$/.test(access) || /^dpop$/i.test(String(fields.token_type))) {
     throw loginFailed(launch, 'its authorization server gave no bearer token.');
   }
-  return {
-    access,
-    refresh,
-    issuedAt,
-    expiresAt: seconds && seconds > 0 ? issuedAt + 1000 * seconds : undefined,
-    scope,
-  };
+  const seconds = Number(fields.expires_in);
+  const expiresAt = seconds > 0 && seconds < LONGEST_LIFE_SECONDS ? issuedAt + 1000 * seconds : undefined;
+  const scopes = fields.scope ? scopesIn([fields.scope].flat().join(' ')) : undefined;
+  return { tokens: { access, refresh: refresh ?? form.refresh_token, issuedAt, expiresAt }, scopes };
 }
 
-/** A secret that is a private key is never sent. It signs an assertion instead (`private_key_jwt`). */
-function signerOf(
-  launch: HostedLaunch,
-  { client_id, client_secret = '' }: Client,
-): AddClientAuthentication | undefined {
-  if (!client_secret.includes('-----BEGIN')) return undefined;
-  try {
-    const key = createPrivateKey(client_secret);
-    const alg =
-      key.asymmetricKeyType === 'rsa' ? 'RS256' : CURVE_ALGORITHMS[key.asymmetricKeyDetails?.namedCurve ?? ''];
-    const privateKey = String(key.export({ type: 'pkcs8', format: 'pem' }));
-    if (alg) return createPrivateKeyJwtAuth({ issuer: client_id, subject: client_id, privateKey, alg });
-  } catch {
-    // Reported below, without the library's words, which may quote the key.
-  }
-  throw loginFailed(
-    launch,
-    "its client's private key cannot be used.",
-    'Give an RSA or EC key, as PEM with no passphrase.',
-  );
+/** Any other status than OAuth's own, or a page, may come from a gateway. The body is never quoted: it may hold tokens. */
+function refusalIn(launch: HostedLaunch, { status }: Answer, fields: Record<string, unknown>): Error {
+  const { code, message } = isRecord(fields.error)
+    ? fields.error
+    : { code: fields.error, message: fields.error_description };
+  const name = typeof code === 'string' ? code : `HTTP ${status}`;
+  const isOAuth = name === 'invalid_grant' || CLIENT_ERRORS.includes(name) || (status === 200 && code !== undefined);
+  const isDenial = (isOAuth || status === 400 || status === 401) && !isOutage(status) && !PASSING_ERRORS.includes(name);
+  return isDenial
+    ? new Denied(name, message)
+    : authorityUnreachable(launch, `it answered with HTTP ${status}, and no token`);
 }
 
-export function revocationUrl({ metadata }: Authority): string | undefined {
-  const url = (metadata as { revocation_endpoint?: unknown } | undefined)?.revocation_endpoint;
-  return typeof url === 'string' && URL.canParse(url) ? url : undefined;
-}
-
-/** RFC 7009, which the SDK lacks. Returns whether the server accepted. */
+/** RFC 7009. Returns whether the server accepted. */
 export async function revokeToken(
   launch: HostedLaunch,
-  { authority: { metadata }, client }: Credentials,
+  asker: Asker,
   url: string,
-  form: Record<string, string>,
-  fetch: FetchLike,
+  form: Form,
+  patience: Patience,
 ): Promise<boolean> {
-  const { client_id, client_secret = '' } = client;
-  const headers = new Headers({ 'content-type': 'application/x-www-form-urlencoded' });
-  const body = new URLSearchParams(form);
-  const sign = signerOf(launch, client);
-  const method = selectClientAuthMethod(client, metadata?.token_endpoint_auth_methods_supported ?? []);
-  if (sign) await sign(headers, body, url, metadata);
-  else if (method === 'client_secret_basic')
-    headers.set('authorization', `Basic ${btoa(`${client_id}:${client_secret}`)}`);
-  else body.set('client_id', client_id);
-  if (!sign && method === 'client_secret_post') body.set('client_secret', client_secret);
-  return (await fetch(url, { method: 'POST', headers, body })).ok;
+  return (await post(launch, asker, url, form, patience)).status < 300;
+}
+
+async function post(
+  launch: HostedLaunch,
+  { authority, client }: Asker,
+  url: string,
+  form: Form,
+  patience: Patience,
+): Promise<Answer> {
+  // A secret that is a private key is never sent.
+  const proof = client.secret?.includes('-----BEGIN')
+    ? { form: await (await import('./assertion.js')).assertionFor(launch, client, authority.issuer) }
+    : proofOf(client);
+  const pairs = Object.entries({ ...form, ...proof.form }).filter((pair): pair is [string, string] => !!pair[1]);
+  const headers = { 'content-type': 'application/x-www-form-urlencoded', accept: 'application/json', ...proof.headers };
+  return ask(launch, new URL(url), { method: 'POST', headers, body: String(new URLSearchParams(pairs)) }, patience);
+}
+
+function proofOf({ id, secret, method }: Client): { form?: Form; headers?: Record<string, string> } {
+  if (!secret || method === 'none') return { form: { client_id: id } };
+  if (method === 'client_secret_post') return { form: { client_id: id, client_secret: secret } };
+  // RFC 6749 has both parts form-encoded, and many servers do not decode them. So only what decoding changes is encoded.
+  const encoded = `${id.replace(/[%+:]/g, encodeURIComponent)}:${secret.replace(/[%+]/g, encodeURIComponent)}`;
+  return { headers: { authorization: `Basic ${Buffer.from(encoded).toString('base64')}` } };
 }

@@ -28,7 +28,7 @@ export function mayAskForLogin(definition: Definition): boolean {
   return canLogIn(definition) && !Object.keys(definition.headers).some(namesSecret);
 }
 
-export function waitsForLogin(login: LoginInfo | undefined): login is LoginInfo {
+export function waitsForLogin(login: LoginInfo | undefined): boolean {
   return login !== undefined && login.state !== 'logged-in' && login.state !== 'automatic';
 }
 

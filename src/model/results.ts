@@ -176,7 +176,7 @@ export type SecretsResult = v.InferOutput<typeof secrets>;
 const login = v.object({
   logins: v.array(v.object({ provider, result: v.picklist(['done', 'failed', 'manual']), detail: v.string() })),
   /** For a guarded server, in place of each agent's login. It has no `login` if it asks for none. */
-  server: v.optional(v.object({ ...named, login: v.optional(loginInfo) })),
+  server: v.optional(v.object({ ...named, login: v.optional(loginInfo), notGranted: v.optional(strings) })),
   next: v.array(step),
 });
 export type LoginResult = v.InferOutput<typeof login>;

@@ -88,7 +88,7 @@ function checkOAuth(name: string, { clientId, clientSecret, clientCredentials }:
   const isReference = typeof part === 'object' && rest.length === 0 && !(part.kind === 'variable' && part.fallback);
   if (clientSecret !== undefined && !isReference) {
     throw usage(
-      `The --client-secret of ${name} must be a reference, and nothing else.`,
+      `${name} has a client secret that is not a bare reference.`,
       "Write --client-secret '${input:client-secret}' to keep it in the OS keyring; or name a ${VARIABLE} or a ${file:PATH}.",
     );
   }

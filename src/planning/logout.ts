@@ -1,14 +1,21 @@
+import type { Logout } from '../login/logout.js';
 import type { Subject } from '../model/steps.js';
 import { LoginFile } from '../state/login.js';
 import type { Store } from '../state/store.js';
 import type { Plan } from './plan.js';
 
-/** With a `binding` the server stays, and waits for another login. */
-export function planLogout(store: Store, { name, scope, ambiguous }: Subject, binding?: string): Partial<Plan> {
+const NOTHING = { refusal: undefined, client: undefined, pinned: undefined };
+
+export function planLogout(
+  store: Store,
+  { name, scope, ambiguous }: Subject,
+  how: Pick<Logout, 'left' | 'needsKey'> = { left: NOTHING },
+): Partial<Plan> {
   const path = store.loginPath(name);
-  const { grant, refusal, pinned } = new LoginFile(path).read();
-  if (!grant && !refusal && !pinned) return {};
-  const logouts = [{ name, scope, ambiguous, path, binding }];
+  const record = new LoginFile(path).read();
+  if (!Object.values(record).some(Boolean)) return {};
+  const logouts = [{ name, scope, ambiguous, path, ...how }];
+  const { grant } = record;
   if (!grant) return { logouts };
   return {
     logouts,

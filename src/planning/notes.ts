@@ -12,6 +12,7 @@ import { counted, inWords } from '../model/text.js';
 import { commandSettingsOf } from '../providers/extras.js';
 import { PROVIDERS } from '../providers/index.js';
 import { loginCommand, loginStep } from '../providers/login.js';
+import { loginOf } from '../state/login.js';
 import type { Host } from '../system/host.js';
 import { remainingSteps } from '../trust/readiness.js';
 import { entryAt } from '../workspace/section.js';
@@ -42,6 +43,7 @@ export function notesFor(ws: Workspace, intent: Intent, decisions: readonly Deci
     next: reminds ? withLoginStep(intent, remainingSteps(ws, intent, server)) : [],
     notes: [
       ...loginNotes(intent),
+      ...unusedLoginNotes(ws, intent),
       ...unknownAgentNotes(name, server),
       ...overrideNotes(intent),
       ...selectionNotes(ws, intent),
@@ -81,6 +83,14 @@ function loginNotes(intent: Intent): string[] {
   ];
 }
 
+/** It is kept, so that an undo can bring it back. */
+function unusedLoginNotes(ws: Workspace, intent: Intent): string[] {
+  const { name, scope, before, after } = intent;
+  const isLoggedIn = (server: Server | undefined): boolean => !!server && !!loginOf(ws.store(scope), name, server)?.at;
+  if (before.server === after.server || !isLoggedIn(before.server) || isLoggedIn(after.server)) return [];
+  return [`The login to ${name} is no longer used. To revoke and delete it: ${commandFor('logout', intent)}`];
+}
+
 function withLoginStep(intent: Intent, steps: Step[]): Step[] {
   const verbs = steps.map(({ argv }) => argv[2]);
   if (!leavesLogins(intent) || !verbs.includes('test') || verbs.includes('login')) return steps;
@@ -117,7 +127,7 @@ const urlOf = (entry: unknown): unknown => (entry as { url?: unknown } | undefin
 
 function loginAdvice(ws: Workspace, name: string, ids: readonly ProviderId[]): Partial<Plan> {
   if (ids.length === 0) return {};
-  const note = `As added, ${name} is not logged in. Each agent keeps a login of its own; "agents-pack mcp login" runs them in turn.`;
+  const note = `If ${name} asks for a login, each agent keeps one of its own; "agents-pack mcp login" runs them in turn.`;
   const each = ids.map((id): Partial<Plan> => {
     const argv = loginCommand(id, name, ws.hasProgram);
     return argv ? { next: [loginStep(id, argv)] } : { notes: [PROVIDERS[id].login.steps(name)] };

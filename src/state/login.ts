@@ -8,7 +8,7 @@ import { canLogIn, type LoginInfo } from '../model/login.js';
 import { strings, text } from '../model/result-parts.js';
 import { readBytes, sameBytes } from '../system/files.js';
 import type { Marker } from '../system/presence.js';
-import { holderIn, type Turn, withTurn } from '../system/turns.js';
+import { holderIn, withTurn } from '../system/turns.js';
 import { removeFile, replaceSynced } from '../system/writing.js';
 import type { Store } from './store.js';
 import { readStored, storedText } from './stored.js';
@@ -22,15 +22,15 @@ const RecordSchema = v.object({
       at: v.string(),
       issuer: v.string(),
       scopes: strings,
-      /** Set when the tokens cannot be refreshed, or can no longer. */
+      /** Set when the tokens cannot be refreshed. */
       endsAt: text,
-      /** What the authorization server said when it refused a refresh. */
+      /** What the authorization server said when it refused a refresh for good. */
       denial: text,
       /** The tokens and the client, encrypted. */
       sealed: v.string(),
     }),
   ),
-  /** The last time that the server turned us away. It holds until a login, or until the same request succeeds. */
+  /** The last time that the server turned us away. It holds until a login, or until a request shows that it is over. */
   refusal: v.optional(
     v.object({
       binding: v.string(),
@@ -42,15 +42,18 @@ const RecordSchema = v.object({
       metadataUrl: text,
     }),
   ),
-  /** Digests of a client that has a secret, and of the authorization server that was first given that secret. */
+  /** The client that `login` was last given, for the next one. */
+  client: v.optional(v.object({ binding: v.string(), clientId: text, callbackPort: v.optional(v.number()) })),
+  /** Digests of a client that has a secret, and of the authorization server that first took that secret. */
   pinned: v.optional(v.object({ client: v.string(), issuer: v.string() })),
 });
 export type LoginRecord = v.InferOutput<typeof RecordSchema>;
 export type Grant = NonNullable<LoginRecord['grant']>;
 
 const FORMAT = { schema: RecordSchema, migrations: [] };
-/** Longer than a refresh may take. */
-const PATIENCE_MS = 35_000;
+/** How long a refresh waits for its answer. Giving up may lose the only refresh token, so it is long. */
+export const REFRESH_MS = 60_000;
+const PATIENCE_MS = REFRESH_MS + 5000;
 
 export class LoginFile {
   #last?: { bytes: Buffer | undefined; record: LoginRecord };
@@ -63,8 +66,8 @@ export class LoginFile {
     if (this.#last && sameBytes(bytes, this.#last.bytes)) return this.#last.record;
     const stored = attempt(() => readStored({ read: () => bytes }, this.path, FORMAT, 'you must then log in again'));
     if (stored instanceof Failure && stored.code !== 'MALFORMED_STATE') throw stored;
-    const { grant, refusal, pinned } = stored instanceof Failure ? ({} as LoginRecord) : (stored ?? {});
-    this.#last = { bytes, record: { grant, refusal, pinned } };
+    const { grant, refusal, client, pinned } = stored instanceof Failure ? ({} as LoginRecord) : (stored ?? {});
+    this.#last = { bytes, record: { grant, refusal, client, pinned } };
     return this.#last.record;
   }
 
@@ -83,7 +86,7 @@ export class LoginFile {
     return holderIn(`${this.path}.turns`) !== undefined;
   }
 
-  withTurn<T>(work: (turn: Turn) => Promise<T>, patienceMs = PATIENCE_MS): Promise<T> {
+  withTurn<T>(work: () => Promise<T>, patienceMs = PATIENCE_MS): Promise<T> {
     const tooLate = ({ pid }: Marker): Failure =>
       new Failure(
         'CONCURRENT_OPERATION',
@@ -106,15 +109,16 @@ export function loginBinding({ url, oauth = {} }: RemoteDefinition): string {
 }
 
 /** The parts of a record that hold for one definition. */
-export function boundTo(binding: string, { grant, refusal }: LoginRecord): LoginRecord {
+export function boundTo(binding: string, { grant, refusal, client }: LoginRecord): LoginRecord {
   return {
+    client: client?.binding === binding ? client : undefined,
     grant: grant?.binding === binding ? grant : undefined,
     refusal: refusal?.binding === binding ? refusal : undefined,
   };
 }
 
-export function hasEnded({ endsAt }: Grant): boolean {
-  return endsAt !== undefined && Date.parse(endsAt) <= Date.now();
+function hasEnded({ denial, endsAt }: Grant): boolean {
+  return denial !== undefined || (endsAt !== undefined && Date.parse(endsAt) <= Date.now());
 }
 
 /** From the file alone. Undefined for a server that has never asked for a login. */

@@ -30,6 +30,12 @@ export async function checkKeyring(): Promise<void> {
   await readSecret('check');
 }
 
+/** A locked keyring may still say that it lacks an entry, so only a write shows that it can keep one. */
+export async function checkKeyringKeeps(): Promise<void> {
+  await writeSecret('check', 'check');
+  await deleteSecrets(['check']);
+}
+
 export function writeSecret(account: string, value: string): Promise<void> {
   return withEntry(account, (entry) => entry.setPassword(value));
 }

@@ -3,13 +3,6 @@
 import { announce, type Marker, markersIn } from './presence.js';
 import { removeFile } from './writing.js';
 
-export interface Turn {
-  /** The path of our marker. */
-  path: string;
-  /** Gives the turn up before the work is over. */
-  withdraw(): void;
-}
-
 export interface TurnOptions {
   /** How long to wait for any one holder. */
   patienceMs: number;
@@ -25,7 +18,12 @@ export function holderIn(folder: string): Marker | undefined {
   return markersIn(folder).find(({ alive }) => alive);
 }
 
-export async function withTurn<T>(folder: string, options: TurnOptions, work: (turn: Turn) => Promise<T>): Promise<T> {
+/** `work` is given the path of our marker. */
+export async function withTurn<T>(
+  folder: string,
+  options: TurnOptions,
+  work: (marker: string) => Promise<T>,
+): Promise<T> {
   let waiting = { pid: 0, since: 0 };
   for (;;) {
     const holder = holderIn(folder);
@@ -38,7 +36,7 @@ export async function withTurn<T>(folder: string, options: TurnOptions, work: (t
             options.afterDeath?.(dead);
             removeFile(dead.path);
           }
-          return await work(mine);
+          return await work(mine.path);
         }
       } finally {
         mine.withdraw();

@@ -3,6 +3,9 @@ import path from 'node:path';
 import { systemCode } from '../model/errors.js';
 import { describeSystemError, inspectFile } from './files.js';
 
+/** Windows replaces no file while a reader or a virus scanner has it open. */
+const HELD_OPEN_MS = 10_000;
+
 export interface Owner {
   uid: number;
   gid: number;
@@ -62,9 +65,17 @@ export function replaceUnsynced(file: string, text: string): void {
 }
 
 /** As `replaceUnsynced`, but a crash leaves the old content or the new. */
-export function replaceSynced(file: string, text: string): Promise<void> {
-  replacePrivate(file, text, true);
-  return syncAll([path.dirname(file)]);
+export async function replaceSynced(file: string, text: string): Promise<void> {
+  for (const deadline = Date.now() + HELD_OPEN_MS; ; await new Promise((resolve) => setTimeout(resolve, 20))) {
+    try {
+      replacePrivate(file, text, true);
+      break;
+    } catch (error) {
+      const isHeldOpen = process.platform === 'win32' && /^(?:EPERM|EBUSY|EACCES)$/.test(systemCode(error) ?? '');
+      if (!isHeldOpen || Date.now() > deadline) throw error;
+    }
+  }
+  await syncAll([path.dirname(file)]);
 }
 
 function replacePrivate(file: string, text: string, syncs: boolean): void {

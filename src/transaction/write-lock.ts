@@ -32,6 +32,6 @@ export function withWriteLock<T>(machineFolder: string, work: (writeLock: WriteL
   return withTurn(
     markerFolder(machineFolder),
     { patienceMs: PATIENCE_MS, tooLate, afterDeath: (dead) => freeFileLocks(dead.path) },
-    (turn) => work({ withFileLocks: (...args) => withFileLocks(turn.path, ...args) }),
+    (marker) => work({ withFileLocks: (...args) => withFileLocks(marker, ...args) }),
   );
 }

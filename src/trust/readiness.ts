@@ -1,7 +1,7 @@
 // How ready a server is on this machine, and the steps that remain.
 
 import { stopsServer, waitingIn } from '../model/approval.js';
-import type { ProviderId, Server } from '../model/definition.js';
+import { oauthOf, type ProviderId, type Server } from '../model/definition.js';
 import { Failure } from '../model/errors.js';
 import { logInStep, waitsForLogin } from '../model/login.js';
 import type { ServerState, Step } from '../model/results.js';
@@ -64,7 +64,10 @@ export function withheldTools(store: Store, name: string, server: Server): numbe
 }
 
 function loginSteps(store: Store, subject: Subject, server: Trusted): Step[] {
-  return waitsForLogin(loginOf(store, subject.name, server)) ? [logInStep(subject)] : [];
+  const why = oauthOf(server.definition)?.clientCredentials
+    ? 'Try its client credentials, and see what fails'
+    : undefined;
+  return waitsForLogin(loginOf(store, subject.name, server)) ? [logInStep(subject, why)] : [];
 }
 
 /** The steps from here to approved tools, as far as they can be spelt out yet. */

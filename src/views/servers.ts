@@ -147,7 +147,7 @@ function loginLines(
     'needs-scopes': style.paint('yellow', 'needs wider scopes'),
   };
   const details = [
-    at && `at ${issuer}, on ${localTime(at)}`,
+    at && `from ${issuer}, given ${localTime(at)}`,
     scopes.length > 0 && `scopes: ${scopes.join(' ')}`,
     missingScopes && `missing: ${missingScopes.join(' ')}`,
   ];
@@ -159,7 +159,10 @@ export const loginView: View<LoginResult> = ({ logins, server, next }, style) =>
     const [state = 'asks for no login', ...details] = server.login
       ? loginLines(server.login, style, style.width - 2)
       : [];
-    return blocks([`${titled(server)}: ${state}`, ...indented(details)], nextLines(next, style));
+    const refused = server.notGranted
+      ? prose(`asked for, and not granted: ${server.notGranted.join(' ')}`, style, '  ')
+      : [];
+    return blocks([`${titled(server)}: ${state}`, ...indented(details), ...refused], nextLines(next, style));
   }
   const words = { done: ['logged in', 'green'], failed: ['failed', 'red'], manual: ['by hand', 'yellow'] } as const;
   return logins.flatMap(({ provider, result, detail }) => [

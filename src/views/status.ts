@@ -120,7 +120,7 @@ export function remarks(
   });
   const override = row.offHere ? [`${titled(row)}: turned off in this project`] : [];
   const { failures = [], withheld, login } = row;
-  const loggedOut = waitsForLogin(login) ? [`${titled(row)} ${describeLogin(login)}`] : [];
+  const loggedOut = login && waitsForLogin(login) ? [`${titled(row)} ${describeLogin(login)}`] : [];
   const failed = failures.map((failure) => `${titled(row)}: ${describeFailure(failure)}`);
   const waiting = withheld === undefined ? [] : [`${titled(row)}: ${whatWaits(withheld)} for review`];
   return [...loggedOut, ...failed, ...waiting, ...cells, ...override, ...unknownAgentNotes(titled(row), row)];

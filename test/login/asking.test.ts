@@ -1,5 +1,5 @@
 // A server that asks for a login, on a machine with no keyring.
-import { checkAddress } from '../../src/login/fetch.js';
+import { checkAddress } from '../../src/login/contact.js';
 import { scopesIn } from '../../src/model/login.js';
 import { installBrowser } from '../support/browser.mjs';
 import { CLAUDE, refused } from '../support/homes.js';

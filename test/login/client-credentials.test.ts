@@ -61,10 +61,38 @@ test('a wrong secret needs attention, until the right one has worked', async () 
   const { box } = await added();
   await approveTools(box, 'tracker');
   const { error } = await box.json('mcp call tracker read', { env: { CI_SECRET: 'a-wrong-one-77' } });
-  expect(error.message).toContain('refused its client credentials: invalid_client');
+  expect(error.message).toContain('refused its client: invalid_client');
   expect((await box.ok('mcp get tracker')).server.state).toBe('needs-attention');
   await box.ok('mcp login tracker');
   expect((await box.ok('mcp get tracker')).server.state).toBe('available');
+});
+
+test('login tries the credentials, even where the server lists its tools to anyone', async () => {
+  const { box } = await added({ asksOnlyAtCalls: true });
+  expect((await box.json('mcp login tracker', { env: { CI_SECRET: 'a-wrong-one-77' } })).error.code).toBe(
+    'AUTH_REQUIRED',
+  );
+});
+
+test('a tool that needs another scope gets it, unless the scopes were chosen', async () => {
+  const { box } = await added({ scopeOf: { read: 'write' } });
+  await approveTools(box, 'tracker');
+  await box.ok('mcp call tracker read');
+  await box.ok('mcp update tracker --oauth-scopes read --yes');
+  await box.ok('mcp approve tracker --yes');
+  await approveTools(box, 'tracker');
+  expect((await box.json('mcp call tracker read')).error.hint).toContain("--oauth-scopes 'read write'");
+});
+
+test.each([
+  [503, 'UNREACHABLE'],
+  [404, 'LOGIN_FAILED'],
+])("when the server's metadata answers %d, the secret is not sent to a guess", async (metadataStatus, code) => {
+  const { box, server } = await added({ metadataStatus });
+  expect((await box.json('mcp test tracker')).error.code).toBe(code);
+  expect(await server.events()).toEqual([]);
+  await server.set({ metadataStatus: 0 });
+  await box.ok('mcp test tracker');
 });
 
 test('the secret goes to no other authorization server than the first, or the one that is named', async () => {

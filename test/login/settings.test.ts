@@ -30,7 +30,7 @@ test('a secret needs the guard, a client, and a reference', async () => {
   const box = new Sandbox();
   for (const secret of ['hunter2', 'x${A}', '${A:-hunter2}']) {
     const error = await refused(box, `${ADD} --client-id ours --client-secret ${secret}`, 'USAGE');
-    expect(JSON.stringify(error)).not.toContain('hunter2');
+    expect(JSON.stringify(error)).not.toMatch(/hunter2|has a client secret \[redacted\]/);
   }
   await refused(box, `${ADD} --client-secret \${A}`, 'USAGE');
   await refused(box, `${ADD} --client-id ours --client-credentials`, 'USAGE');

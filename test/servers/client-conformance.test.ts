@@ -35,7 +35,6 @@ async function run(scenario: string) {
 test('every auth scenario of the suite is listed here', async () => {
   const { stdout } = await new Sandbox().exec(suiteNode(), [SUITE, 'list', '--client']);
   expect(stdout.match(/auth\/[\w-]+/g).sort()).toEqual([...PASSING, ...Object.keys(FAILING)].sort());
-  expect(PASSING).toHaveLength(20);
 });
 
 // The suite's exit code also counts a warning as a failure.

@@ -8,10 +8,12 @@ import { repository } from './sandbox.mjs';
  * A handle on servers/gateway.mjs. Its settings, all optional:
  *
  * - fixed at the start: `clients`, `withoutRegistration`, `withoutRevocation`
- * - of tokens: `lifetime` in seconds, `withoutRefresh`, `beforeMs` and `afterMs` (delays around issuing one),
- *   `tokenAnswer` (a `status`, `body` and `headersToSet` in its place)
- * - `denial`, the reason for which the person says no; `metadata` and `resourceMetadata`, laid over the real ones
- * - of the server: `isOpen`, `asksOnlyAtCalls`, `refusesAll`, `scopeOf` (by tool), `redirect`, `records` (each request)
+ * - of tokens: `lifetime` in seconds, `withoutRefresh`, `withoutRotation`, `beforeMs` and `afterMs` (delays around
+ *   issuing one), `tokenAnswer` (a `status`, `body` and `headersToSet` in its place)
+ * - laid over the real answers: `metadata`, `resourceMetadata`, `clientFields`, `tokenFields`
+ * - `denial`, the reason for which the person says no; `isOpenIdOnly`; `metadataStatus`, at the server's own origin
+ * - of the server: `isOpen`, `asksOnlyAtCalls`, `refusesAll`, `refusesTool`, `onlyToken`, `scopeOf` (by tool), `redirect`,
+ *   `records` (each request), `tokenHeader` (with which it passes /token on to the authorization server)
  *
  * `$BEARER` in a request reaches the server as that request's token.
  */

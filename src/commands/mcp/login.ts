@@ -27,7 +27,7 @@ export class Login extends BaseCommand {
       name: args.name,
       scope: flags.scope,
       noBrowser: flags['no-browser'],
-      clientId: flags['client-id'] || undefined,
+      clientId: flags['client-id'],
       callbackPort: flags['callback-port'],
       timeout: flags.timeout,
       listOnly: this.terminal.json,

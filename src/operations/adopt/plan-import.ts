@@ -27,7 +27,7 @@ export interface ImportOptions extends ChoiceOptions {
   as?: string;
   env?: string[];
   headers?: string[];
-  /** Nobody has named this server. */
+  /** It is imported by `--all`, and not by its name. */
   isOneOfAll?: boolean;
 }
 

@@ -1,5 +1,6 @@
 import type { Server } from '../../model/definition.js';
 import type { LoggedEvent } from '../../model/events.js';
+import { waitsForLogin } from '../../model/login.js';
 import { readFailures } from '../../state/failures.js';
 import { loginOf } from '../../state/login.js';
 import type { Store } from '../../state/store.js';
@@ -13,6 +14,6 @@ export function failuresToShow(store: Store, name: string, server: Server): Logg
     if (server.route === 'direct') return false;
     // The login's own state says it better, and a later login has answered it.
     const login = loginOf(store, name, server);
-    return !login?.at ? login?.state !== 'needed' : login.state === 'logged-in' && at > login.at;
+    return !waitsForLogin(login) && at > (login?.at ?? '');
   });
 }

@@ -4,12 +4,13 @@ import type { Invitation } from '../../login/browser-login.js';
 import type { OAuthSettings, RemoteDefinition } from '../../model/definition.js';
 import { Failure } from '../../model/errors.js';
 import { ownAgent } from '../../model/events.js';
+import { filled } from '../../model/json.js';
 import { canLogIn } from '../../model/login.js';
 import type { LoginResult } from '../../model/results.js';
 import { usage } from '../../model/rules.js';
 import { commandFor } from '../../model/steps.js';
 import { ServerLog } from '../../state/log.js';
-import { loginOf } from '../../state/login.js';
+import { boundTo, loginBinding, loginOf } from '../../state/login.js';
 import { withSignals } from '../../system/subprocess.js';
 import { asFailure } from '../../transaction/apply.js';
 import { authorize } from '../../trust/authorize.js';
@@ -57,51 +58,90 @@ async function logInGuard(
   options: LoginOptions,
 ): Promise<LoginResult> {
   const { name, scope, store, server } = managed;
-  checkCanLogIn(managed, definition);
+  checkCanLogIn(managed, definition, options);
   const launch = (await authorize(ws, managed, 'test').launch()) as HostedLaunch;
-  const [{ logIn }, { contextOf }] = [
-    await import('../../login/log-in.js'),
-    await import('../../login/server-login.js'),
-  ];
-  const context = contextOf(launch);
-  const settings = withClient(context.settings, options);
-  const { timeout = DEFAULT_SECONDS, invite } = options;
-  const late = AbortSignal.timeout(Math.ceil(1000 * timeout));
-  const isNeeded = await withSignals((signal) =>
-    logIn({ ...context, settings }, { signal: AbortSignal.any([signal, late]), invite }),
-  ).catch((error) => {
-    if (!late.aborted || !(error instanceof Failure) || error.code !== 'CANCELLED') throw asFailure(error);
-    const again = commandFor('login', managed, '--timeout', String(Math.max(2 * timeout, DEFAULT_SECONDS)));
-    throw new Failure('TIMED_OUT', `The login to ${name} was not finished within ${timeout} s.`, `Try again: ${again}`);
+  const { logIn } = await import('../../login/log-in.js');
+  const context = (await import('../../login/server-login.js')).contextOf(launch);
+  const { file, binding } = context;
+  const remembered = boundTo(binding, file.read()).client;
+  const { clientId = remembered?.clientId, callbackPort = remembered?.callbackPort, invite } = options;
+  const settings = withClient(context.settings, { clientId, callbackPort });
+  const checkStillWanted = (): void => {
+    const now = new Workspace(ws.host).store(scope).lock.get(name)?.definition;
+    if (now && canLogIn(now) && loginBinding(now) === binding) return;
+    throw new Failure(
+      'CONCURRENT_OPERATION',
+      `${name} was removed or changed during the login, which was not kept.`,
+      'See how things stand: agents-pack mcp status',
+    );
+  };
+  const outcome = await inTime(managed, options, async (signal) => {
+    const outcome = await logIn({ ...context, settings }, { signal, invite, checkStillWanted });
+    // Agents are given the bare command when this login ends, and that must then work.
+    const client = clientId || callbackPort ? { binding, clientId, callbackPort } : undefined;
+    if (outcome && (client || remembered)) await file.withTurn(() => file.write({ client }));
+    return outcome;
   });
-  if (isNeeded) new ServerLog(store, name).append({ event: 'login', agent: ownAgent('login'), outcome: 'ok' });
+  if (outcome) new ServerLog(store, name).append({ event: 'login', agent: ownAgent('login'), outcome: 'ok' });
 
   const after = new Workspace(ws.host);
-  const login = loginOf(store, name, server);
   const repairs = repairSteps(managed, cellsOf(after, managed, server.targets), server.route);
-  return { logins: [], server: { name, scope, login }, next: [...remainingSteps(after, managed, server), ...repairs] };
+  return {
+    logins: [],
+    server: { name, scope, login: loginOf(store, name, server), notGranted: filled(outcome?.notGranted) },
+    next: [...remainingSteps(after, managed, server), ...repairs],
+  };
+}
+
+async function inTime<T>(
+  managed: Managed,
+  { timeout = DEFAULT_SECONDS, noBrowser }: LoginOptions,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const late = AbortSignal.timeout(Math.ceil(1000 * timeout));
+  try {
+    return await withSignals((signal) => work(AbortSignal.any([signal, late])));
+  } catch (error) {
+    if (!late.aborted || !(error instanceof Failure) || error.code !== 'CANCELLED') throw asFailure(error);
+    const flags = [
+      ...(noBrowser ? ['--no-browser'] : []),
+      ...(timeout < DEFAULT_SECONDS ? [] : ['--timeout', String(2 * timeout)]),
+    ];
+    throw new Failure(
+      'TIMED_OUT',
+      `The login to ${managed.name} was not finished within ${timeout} s.`,
+      `Try again: ${commandFor('login', managed, ...flags)}`,
+    );
+  }
 }
 
 /** A secret belongs to its own client. */
-function withClient(
-  settings: OAuthSettings,
-  { clientId = settings.clientId, callbackPort }: LoginOptions,
-): OAuthSettings {
-  const clientSecret = clientId === settings.clientId ? settings.clientSecret : undefined;
-  return { ...settings, clientId, clientSecret, callbackPort: callbackPort ?? settings.callbackPort };
+function withClient(settings: OAuthSettings, { clientId, callbackPort }: OAuthSettings): OAuthSettings {
+  const client = clientId && clientId !== settings.clientId ? { clientId, clientSecret: undefined } : {};
+  return { ...settings, ...client, callbackPort: callbackPort ?? settings.callbackPort };
 }
 
-function checkCanLogIn(managed: Managed, definition: RemoteDefinition): void {
+function checkCanLogIn(managed: Managed, definition: RemoteDefinition, { agents, clientId }: LoginOptions): void {
   const { name } = managed;
-  const isSocket = definition.transport === 'ws';
-  if (canLogIn(definition)) return;
-  throw new Failure(
-    'UNSUPPORTED',
-    isSocket
-      ? `${name} is reached by WebSocket, for which the protocol has no login.`
-      : `${name} is sent an Authorization header, which a login would replace.`,
-    isSocket
-      ? `Supply a token: ${supplyToken(managed)}`
-      : `To log in instead, first run: ${commandFor('update', managed, '--unset-header', 'Authorization')}`,
-  );
+  if (agents) throw usage(`${name} is guarded, so one login serves all its agents.`, 'Leave --agents out.');
+  if (clientId && definition.oauth?.clientCredentials) {
+    throw usage(
+      `${name} logs in with the client credentials of its definition.`,
+      `Give --client-id to: ${commandFor('update', managed)}`,
+    );
+  }
+  if (definition.transport === 'ws') {
+    throw new Failure(
+      'UNSUPPORTED',
+      `${name} is reached by WebSocket, for which the protocol has no login.`,
+      `Supply a token: ${supplyToken(managed)}`,
+    );
+  }
+  if (!canLogIn(definition)) {
+    throw new Failure(
+      'UNSUPPORTED',
+      `${name} is sent an Authorization header, which a login would replace.`,
+      `To log in instead, first run: ${commandFor('update', managed, '--unset-header', 'Authorization')}`,
+    );
+  }
 }

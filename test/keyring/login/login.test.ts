@@ -11,8 +11,9 @@ import { consented, loggedIn, setting } from './support.js';
 
 afterEach(closeServers);
 
-const PORT = 47_311;
-const SECRET = 'client-secret-plum-41';
+/** Below the ports that the system hands out. */
+const PORT = 24_311;
+const SECRET = 'plum+kettle/41%3d=';
 const registered = (port: number, more = {}) => ({
   client_id: 'ours',
   redirect_uris: [`http://localhost:${port}/callback`],
@@ -143,7 +144,62 @@ test('login takes a client of its own, and says when its port is taken', async (
   expect(taken.error.message).toMatch(/on port \d+: address already in use/);
   expect(opened()).toEqual([]);
   await box.ok(`mcp login tracker --client-id ours --callback-port ${port}`);
+  await box.ok('mcp logout tracker');
+  // The bare command is what agents are given.
+  await box.ok('mcp login tracker');
   expect((await box.ok('mcp test tracker')).tools).toHaveLength(2);
+});
+
+test('one process with an old client secret logs nobody out', async () => {
+  const port = PORT + 2;
+  const metadata = { token_endpoint_auth_methods_supported: ['client_secret_basic'] };
+  const { box, server } = await setting({ metadata, clients: [registered(port, { client_secret: SECRET })] });
+  box.env.OURS = SECRET;
+  await server.guard(box, ['--client-id', 'ours', '--callback-port', String(port), '--client-secret', '${OURS}']);
+  await server.end('access_token');
+  const { error } = await box.json('mcp call tracker read', { env: { OURS: 'an-old-one-77' } });
+  expect(error).toMatchObject({
+    message: expect.stringContaining('refused its client'),
+    hint: expect.stringContaining('secret'),
+  });
+  expect((await box.ok('mcp get tracker')).server.login.state).toBe('logged-in');
+  await box.ok('mcp call tracker read');
+});
+
+test('metadata and registrations are taken as vendors send them, and a revocation endpoint is found in any', async () => {
+  const { box } = await loggedIn({
+    isOpenIdOnly: true,
+    metadata: { jwks_uri: null, subject_types_supported: null, service_documentation: '', scopes_supported: null },
+    clientFields: { redirect_uris: null, client_secret: null, logo_uri: '' },
+  });
+  expect((await box.ok('mcp logout tracker')).notes.join()).toContain('revoked and deleted');
+});
+
+test('a token that the server refuses is revoked, and the earlier login stays', async () => {
+  const { box, server } = await loggedIn();
+  const earlier = await server.tokens();
+  await server.set({ onlyToken: earlier[0] });
+  expect((await box.json('mcp login tracker')).error.message).toContain('does not accept the token');
+  expect((await server.events()).flatMap(({ revoked }) => revoked ?? []).sort()).toEqual(
+    (await server.tokens()).slice(2).sort(),
+  );
+  expect((await box.ok('mcp get tracker')).server.login.state).toBe('logged-in');
+  await box.ok('mcp call tracker read');
+});
+
+test('a server that is removed while the person is at the browser keeps no tokens', async () => {
+  const { box, server } = await consented();
+  const { address, result } = await waiting(box);
+  await box.ok('mcp remove tracker --yes');
+  await browse(address);
+  expect((await result).error.code).toBe('CONCURRENT_OPERATION');
+  expect((await server.events()).filter(({ revoked }) => revoked)).toHaveLength(2);
+  expect([await secretsIn(box), box.tree('.agents-pack/machine/user/logins')]).toEqual([[], {}]);
+});
+
+test('a scope that was asked for and not granted is named', async () => {
+  const { box } = await consented({ tokenFields: { scope: 'read' } }, ['--oauth-scopes', 'read write']);
+  expect((await box.run('mcp login tracker')).stdout).toContain('not granted: write');
 });
 
 test.each([
@@ -161,11 +217,6 @@ test.each([
   });
   expect(opened()).toEqual([]);
   expect(await secretsIn(box)).toEqual([]);
-});
-
-test('a server that refuses even a new token makes the login fail', async () => {
-  const { box } = await consented({ refusesAll: true });
-  expect((await box.json('mcp login tracker')).error.message).toContain('does not accept the token');
 });
 
 test('chosen scopes take the place of those that the server suggests', async () => {

@@ -125,30 +125,32 @@ test(
   LONG,
 );
 
-test('a guard that is killed while its refresh hangs does not keep the next one waiting for that', async () => {
+test.each(['SIGKILL', 'SIGTERM'])(
+  'after %s to a guard in a slow refresh, the next guard takes that very token',
+  async (signal) => {
+    const { box, server } = await loggedIn();
+    await server.end('access_token');
+    await server.set({ afterMs: 4000 });
+    const [first, second] = [await openGuard(box, 'tracker'), await openGuard(box, 'tracker')];
+    void first.exchange('tools/call', { name: 'read' });
+    await until(async () => (await server.refreshes()).length === 1);
+    first.child.kill(signal);
+    expect(await failureOf(second)).toBeUndefined();
+    expect(await server.refreshes()).toHaveLength(1);
+  },
+);
+
+test('when the refreshing process itself is killed, its lock holds nobody up', async () => {
   const { box, server } = await loggedIn();
   await server.end('access_token');
   await server.set({ beforeMs: 600_000 });
   const first = await openGuard(box, 'tracker');
   void first.exchange('tools/call', { name: 'read' });
   await until(async () => (await server.events()).filter(({ asked }) => asked).length === 2);
-  first.child.kill('SIGKILL');
   await server.set({ beforeMs: 0 });
-  // A request waits 15 s at most, and the hanging one would hold the lock for 30 s.
-  expect(await failureOf(await openGuard(box, 'tracker'))).toBeUndefined();
-});
-
-test('a token that comes long after its guard was killed is still kept', async () => {
-  const { box, server } = await loggedIn();
-  await server.end('access_token');
-  await server.set({ afterMs: 3500 });
-  const first = await openGuard(box, 'tracker');
-  void first.exchange('tools/call', { name: 'read' });
-  await until(async () => (await server.refreshes()).length === 1);
-  const before = box.tree('.agents-pack/machine/user/logins');
+  const marker = Object.keys(box.tree()).find((name) => name.includes('.turns/'));
   first.child.kill('SIGKILL');
-  const [file] = Object.keys(before).filter((name) => name.endsWith('.json'));
-  await until(() => box.tree('.agents-pack/machine/user/logins')[file] !== before[file]);
-  await box.ok('mcp call tracker read');
-  expect(await server.refreshes()).toHaveLength(1);
+  process.kill(Number(marker.split('-').at(-2)), 'SIGKILL');
+  // A call waits 15 s at most, and the hanging request would hold the lock for a minute.
+  expect(await failureOf(await openGuard(box, 'tracker'))).toBeUndefined();
 });

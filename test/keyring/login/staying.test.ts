@@ -10,13 +10,14 @@ import { failureOf, loggedIn, rowOf, setting } from './support.js';
 const COMMAND = 'agents-pack mcp login tracker';
 
 test('a token is refreshed ahead of its expiry, so the server never has to refuse it', async () => {
-  const { box, server } = await loggedIn({ lifetime: 12 });
+  const { box, server } = await loggedIn({ lifetime: 20 });
   const agent = await openGuard(box, 'tracker');
   await until(async () => (await failureOf(agent)) || (await server.refreshes()).length > 0);
-  const [first, second] = (await server.events()).filter(({ access_token }) => access_token);
-  expect(second.at - first.at).toBeGreaterThan(9000);
+  const events = await server.events();
+  const [first, second] = events.filter(({ access_token }) => access_token);
   expect(second).toMatchObject({ grant: 'refresh_token', resource: server.url });
-  expect(second.at - first.at).toBeLessThan(11_000);
+  expect(second.at - first.at).toBeGreaterThan(0.75 * 20_000);
+  expect(events.filter(({ expired }) => expired)).toEqual([]);
 });
 
 describe.each(['http', 'sse'])('over %s', (transport) => {
@@ -87,6 +88,8 @@ test.each([
   { status: 503, body: { error: 'invalid_grant' } },
   { status: 429, body: { error: 'invalid_request' } },
   { status: 400, body: { error: 'temporarily_unavailable' } },
+  { status: 403, body: { error: 'Forbidden' } },
+  { status: 404, body: { error: 'Not Found' } },
   { status: 403, body: '<html>Blocked by the firewall</html>' },
   { status: 200, body: '<html>Sign in to the hotel network</html>' },
 ])('an authorization server that answers %j ends no login', async (tokenAnswer) => {
@@ -97,6 +100,56 @@ test.each([
   expect((await rowOf(box)).login.state).toBe('logged-in');
   await server.set({ tokenAnswer: null });
   await box.ok('mcp call tracker read');
+});
+
+test.each([
+  { status: 400, body: { error: 'invalid_request', error_description: null } },
+  { status: 400, body: { error: { code: 'revoked', message: 'Gone' } } },
+  { status: 401, body: 'Invalid refresh token' },
+  { status: 200, body: { error: 'bad_refresh_token' } },
+])('a refresh that is answered with %j gives the command, and is tried again at the next call', async (tokenAnswer) => {
+  const { box, server } = await loggedIn();
+  await server.end('access_token');
+  await server.set({ tokenAnswer });
+  expect((await box.json('mcp call tracker read')).error.hint).toContain(COMMAND);
+  expect((await rowOf(box)).login.state).toBe('ended');
+  await server.set({ tokenAnswer: null });
+  await box.ok('mcp call tracker read');
+  expect((await rowOf(box)).login.state).toBe('logged-in');
+});
+
+test.each([
+  [{ tokenFields: { scope: null, id_token: null, token_type: null, expires_in: '3600' } }],
+  [{ tokenFields: { scope: ['read'], expires_in: Number.MAX_SAFE_INTEGER } }],
+  [{ tokenFields: { refresh_token: '' }, withoutRotation: true }],
+])('with %j, refresh after refresh keeps the login', async (settings) => {
+  const { box, server } = await loggedIn();
+  await server.set(settings);
+  for (const count of [1, 2]) {
+    await server.end('access_token');
+    await box.ok('mcp call tracker read');
+    expect(await server.refreshes()).toHaveLength(count);
+  }
+});
+
+test("the definition's headers go with a refresh and a revocation to the server's own origin", async () => {
+  const { box, server } = await setting({ tokenHeader: 'x-tenant' });
+  const { origin } = new URL(server.url);
+  await server.set({
+    metadata: { token_endpoint: `${origin}/token`, revocation_endpoint: `${origin}/token/revocation` },
+  });
+  await server.guard(box, ['--header', 'X-Tenant: blue']);
+  await server.end('access_token');
+  await box.ok('mcp call tracker read');
+  expect((await box.ok('mcp logout tracker')).notes.join()).toContain('revoked and deleted');
+});
+
+test('a token that one tool refused in passing is good again once any request is accepted', async () => {
+  const { box } = await loggedIn({ refusesTool: 'write' });
+  await box.json('mcp call tracker write --allow-writes');
+  expect((await rowOf(box)).login.state).toBe('ended');
+  await box.ok('mcp test tracker');
+  expect((await rowOf(box)).login.state).toBe('logged-in');
 });
 
 test('a server that refuses every token for a while costs one refresh a call, and no login', async () => {

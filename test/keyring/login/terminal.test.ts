@@ -51,26 +51,29 @@ test('the console offers to log out, and then to log in', async () => {
 });
 
 describe('import --guard', () => {
-  async function imported(settings = {}) {
+  async function imported(settings = {}, consent = 'y') {
     const { box, server } = await setting(settings);
     const entry = { type: 'http', url: server.url };
     box.write(CLAUDE, { mcpServers: { tracker: entry } });
     const terminal = onTerminal(box, 'mcp import tracker --guard', ENV);
     await terminal.answer(/Apply this.*No/s, 'y');
-    await terminal.answer(/Consent to tracker.*No/s, 'y');
+    await terminal.answer(/Consent to tracker.*No/s, consent);
     return { box, entry, terminal };
   }
 
-  test('goes on to the login and the review', async () => {
-    const { box, terminal } = await imported();
+  test.each([{}, { asksOnlyAtCalls: true }])('goes on to the login and the review, with %j', async (settings) => {
+    const { box, terminal } = await imported(settings);
     await terminal.answer(/logged in.*Approve the tools.*Choose tools/s, DOWN + ENTER);
     expect(await terminal.ended).toBe(0);
     await box.ok('mcp call tracker read');
   });
 
-  test("puts the agent's entry back when there is no login to be had", async () => {
-    const { box, entry, terminal } = await imported({ withoutRegistration: true });
-    await terminal.answer(/LOGIN_FAILED.*as before.*No/s, ENTER);
+  test.each([
+    ['there is no login to be had', { withoutRegistration: true }, 'y'],
+    ['consent is declined', {}, 'n'],
+  ])("puts the agent's entry back when %s", async (_, settings, consent) => {
+    const { box, entry, terminal } = await imported(settings, consent);
+    await terminal.answer(/Error.*as before.*No/s, ENTER);
     expect(await terminal.ended).toBe(1);
     expect(entries(box, CLAUDE).tracker).toEqual(entry);
   });

@@ -73,7 +73,8 @@ test('a login belongs to one name, scope and address', async () => {
   await box.ok(['mcp', 'add', 'tracker', '--scope', 'local', '--yes', ...server.flags]);
   await box.ok('mcp approve tracker --scope local --yes');
   await isRefused('mcp test tracker --scope local');
-  await box.ok(`mcp update tracker --scope user --url ${server.url}/other --yes`);
+  const { notes } = await box.ok(`mcp update tracker --scope user --url ${server.url}/other --yes`);
+  expect(notes.join()).toMatch(/no longer used.*mcp logout tracker/);
   await box.ok('mcp approve tracker --scope user --yes');
   await isRefused('mcp test tracker --scope user');
   expect(await sent(server)).toHaveLength(before);
@@ -148,6 +149,7 @@ test('a keyring that is out of reach is no logout, and a damaged file asks for a
   const { box } = await loggedIn();
   const env = { DBUS_SESSION_BUS_ADDRESS: `unix:path=${box.root}/no-bus` };
   expect((await box.json('mcp call tracker read', { env })).error.code).toBe('KEYRING_UNAVAILABLE');
+  expect((await box.json('mcp logout tracker', { env })).error.hint).toContain('logout tracker --yes');
   await box.ok('mcp call tracker read');
 
   const file = loginFile(box);

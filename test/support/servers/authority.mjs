@@ -11,6 +11,10 @@ export function createAuthority(issuer, settings, record) {
   provider.use(async (context, next) => {
     const { path } = context;
     if (path.startsWith('/interaction/')) return finishInteraction(provider, context, settings);
+    if (path.includes('oauth-authorization-server') && settings.isOpenIdOnly) {
+      context.body = '<html>A page for every path</html>';
+      return;
+    }
     if (path === '/token' && settings.tokenAnswer) {
       Object.assign(context, settings.tokenAnswer);
       return context.set(settings.tokenAnswer.headersToSet ?? {});
@@ -21,8 +25,9 @@ export function createAuthority(issuer, settings, record) {
     const { params = {} } = context.oidc ?? {};
     if (path === '/token')
       record({ grant: params.grant_type, resource: params.resource, used: params.refresh_token, ...context.body });
+    if (path === '/token' && context.status === 200) Object.assign(context.body, settings.tokenFields);
     if (path === '/token/revocation') record({ revoked: params.token, status: context.status });
-    if (path === '/reg') record({ registered: context.body });
+    if (path === '/reg') record({ registered: Object.assign(context.body, settings.clientFields) });
     if (path.startsWith('/.well-known/')) Object.assign(context.body ?? {}, settings.metadata);
     // The old refresh token is spent by now, and the new one not yet delivered.
     if (path === '/token') await sleep(settings.afterMs ?? 0);
@@ -42,7 +47,7 @@ function configuration(settings) {
     clockTolerance: 0,
     findAccount: (_, accountId) => ({ accountId, claims: () => ({ sub: accountId }) }),
     issueRefreshToken: (_, client) => !settings.withoutRefresh && client.grantTypeAllowed('refresh_token'),
-    rotateRefreshToken: true,
+    rotateRefreshToken: () => !settings.withoutRotation,
     ttl: {
       AccessToken: lifetime,
       ClientCredentials: lifetime,

@@ -37,6 +37,14 @@ async function handle(request, response) {
   const { method, url, headers } = request;
   const body = await text(request);
   const bearer = headers.authorization?.replace('Bearer ', '');
+  if (settings.metadataStatus && url.startsWith('/.well-known/'))
+    return response.writeHead(settings.metadataStatus).end();
+  if (url.startsWith('/token')) {
+    events.push({ atGateway: true });
+    if (!headers[settings.tokenHeader]) return response.writeHead(403).end();
+    const answer = await fetch(issuer + url, { method, body: new URLSearchParams(body) });
+    return response.writeHead(answer.status).end(await answer.text());
+  }
   if (url.startsWith('/.well-known/')) {
     const metadata = {
       resource,
@@ -70,7 +78,12 @@ async function screen(bearer, { method, params }) {
   if (settings.isOpen || (settings.asksOnlyAtCalls && method !== 'tools/call')) return undefined;
   const token =
     bearer && ((await provider.AccessToken.find(bearer)) ?? (await provider.ClientCredentials.find(bearer)));
-  if (token?.aud !== resource || settings.refusesAll) return { status: 401, challenge: 'error="invalid_token"' };
+  const isRefused =
+    settings.refusesAll ||
+    (settings.onlyToken && bearer !== settings.onlyToken) ||
+    params?.name === (settings.refusesTool ?? null);
+  if (bearer && !token) events.push({ expired: bearer });
+  if (token?.aud !== resource || isRefused) return { status: 401, challenge: 'error="invalid_token"' };
   const scope = method === 'tools/call' && settings.scopeOf?.[params.name];
   return (
     scope && !token.scopes.has(scope) && { status: 403, challenge: `error="insufficient_scope", scope="${scope}"` }

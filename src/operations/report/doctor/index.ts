@@ -69,12 +69,12 @@ function auditRuns(report: Report, managed: Managed): void {
     report.add('failed-run', { server: name, scope }, `${name} ${describeFailure(failure)}`, fix);
   }
   const login = server.enabled ? loginOf(store, name, server) : undefined;
-  if (waitsForLogin(login)) {
+  if (login && waitsForLogin(login)) {
     report.add(
       'login-needed',
       { server: name, scope },
       `${name} ${describeLogin(login)}.`,
-      `Run: ${commandFor('login', managed)}`,
+      commandFor('login', managed),
     );
   } else if (login) {
     report.skip(
