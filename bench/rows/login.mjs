@@ -36,6 +36,6 @@ async function toFirstResult(client, elapsed) {
 export const loginRows = [
   loginRow('start to tool list', undefined, { target: 0.25 }),
   loginRow('start to first result', toFirstResult, { target: 0.5 }),
-  loginRow('start to first result, with a refresh', toFirstResult, { expires: true }),
-  loginRow('median call', (client) => medianCall(client, 100), { slow: true }),
+  loginRow('start to first result, with a refresh', toFirstResult, { target: 0.5, expires: true }),
+  loginRow('median call', (client) => medianCall(client, 100), { target: 0.5, slow: true }),
 ];
