@@ -106,6 +106,11 @@ export function needsAuth(status: number): boolean {
   return status === 401 || status === 403;
 }
 
+/** A status that says nothing about the request itself. */
+export function isOutage(status: number): boolean {
+  return status === 408 || status === 429 || (status >= 500 && status !== 501);
+}
+
 export function badStatus(launch: HostedLaunch, status: number): Failure {
   if (!needsAuth(status)) {
     const sign = `it answered with HTTP ${status}.`;

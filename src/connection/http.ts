@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure, onlyFailure } from '../model/errors.js';
 import { type Channel, type Listener, SessionExpired } from './channel.js';
 import { readEvents, type StreamState } from './event-stream.js';
-import { isRefusedLogin, notMcp } from './failures.js';
+import { isOutage, isRefusedLogin, notMcp } from './failures.js';
 import { discard, type HttpResponse } from './http-client.js';
 import { EVENTS, HttpExchange, hasType, JSON_TYPE } from './http-exchange.js';
 import type { HostedLaunch } from './launch.js';
@@ -144,5 +144,5 @@ function retryDelay({ retryMs = FIRST_RETRY_MS, emptyRuns = 0 }: StreamState): n
 
 /** 409 is the answer of a server that has yet to notice that the last stream dropped. */
 function mayPass(status: number): boolean {
-  return [408, 409, 429].includes(status) || (status >= 500 && status !== 501);
+  return status === 409 || isOutage(status);
 }

@@ -11,7 +11,7 @@ import { loginOf } from '../state/login.js';
 import { blockerToEnable, withheldTools } from '../trust/readiness.js';
 import { missingSecrets } from '../trust/stored-secrets.js';
 import { changeView, errorView } from '../views/change.js';
-import { findToChange, findToRead, type Query } from '../workspace/lookup.js';
+import { findToChange, findToRead, type Managed, type Query } from '../workspace/lookup.js';
 import { Workspace } from '../workspace/workspace.js';
 import { reviewTools } from './approval.js';
 import { type Mode, makeChange, runChange } from './confirm.js';
@@ -54,26 +54,29 @@ export async function guardAndGuide(
   if (!terminal.canAsk || mode.dryRun || mode.yes || !changed || !mayLogIn) return terminal.result(result, changeView);
   terminal.result({ ...result, next: [] }, changeView);
   const subject = { name: changed.name, scope: changed.scope };
-  // The agents' login would go unnoticed on a server that asks for one only at a call.
-  const failure = await guide(terminal, subject, true).catch(onlyFailure);
+  const { name } = subject;
+  const current = (): Managed => findToRead(new Workspace(terminal.host), subject);
+  const isApproved = ({ store, server } = current()): boolean => !blockerToEnable(store, name, server);
+  const finish = async (): Promise<undefined> => {
+    await guide(terminal, subject);
+    const { store, server } = current();
+    // Some servers ask for a login only at a call.
+    const question = `${name} lists its tools to anyone. If your agents were logged in, the guard must be too. Log in?`;
+    if (isApproved() && !loginOf(store, name, server) && (await confirm(question, true)))
+      await showLogin(terminal, subject);
+  };
+  const failure = await finish().catch(onlyFailure);
+  if (!failure && isApproved()) return;
   if (failure) {
     terminal.draw('stderr', problemOf(failure), errorView);
     process.exitCode = EXIT_CODES[failure.code];
   }
-  const { store, server } = findToRead(new Workspace(terminal.host), subject);
-  if (!failure && !blockerToEnable(store, subject.name, server)) return;
-  if (
-    !(await confirm(
-      `${subject.name} does not work behind the guard yet. Let each agent reach it itself, as before?`,
-      true,
-    ))
-  )
-    return;
+  if (!(await confirm(`${name} is not ready. Take it off the guard, as it was before?`, true))) return;
   await runChange(terminal, () => update({}, { ...subject, route: 'direct' }), { yes: true });
 }
 
-/** Takes a server from wherever it stands to enabled. With `offersLogin`, it logs in even if the server has not asked. */
-export async function guide(terminal: Terminal, options: EnableOptions, offersLogin = false): Promise<void> {
+/** Takes a server from wherever it stands to enabled. */
+export async function guide(terminal: Terminal, options: EnableOptions): Promise<void> {
   const { name, scope, store, server } = findToChange(new Workspace(terminal.host), options);
   const subject = { name, scope };
   if (blockerToEnable(store, name, server) === 'consent') await askConsent(terminal, subject);
@@ -83,7 +86,7 @@ export async function guide(terminal: Terminal, options: EnableOptions, offersLo
   const blocker = blockerToEnable(current.store, name, current.server);
   const waits = blocker === 'review' || withheldTools(current.store, name, current.server) !== undefined;
   const isSettled = waits ? options.onChange === 'withhold' : !blocker;
-  const logsIn = offersLogin || waitsForLogin(loginOf(current.store, name, current.server));
+  const logsIn = waitsForLogin(loginOf(current.store, name, current.server));
   if (logsIn) await showLogin(terminal, subject);
   if (isSettled && !options.tools && !options.readOnly) {
     const result = await makeChange(terminal, (adjustment) => enable({ ...options, ...adjustment }));

@@ -74,7 +74,9 @@ export async function logInByBrowser(
       client,
       tokens: granted.tokens,
     };
-    return { credentials, scopes: granted.scopes ?? scopes };
+    // GitHub and others put commas between them.
+    const given = granted.scopes?.flatMap((each) => (scopes.includes(each) ? [each] : each.split(',')));
+    return { credentials, scopes: scopesIn(given ?? scopes) };
   } finally {
     over.abort();
     callback.close();

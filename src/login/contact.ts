@@ -41,11 +41,6 @@ export function checkAddress(launch: HostedLaunch, address: string | URL): void 
   throw loginFailed(launch, `it names ${url.protocol}//${url.host} for its login, which ${why}.`, hint);
 }
 
-/** A status that says nothing about the request itself. */
-export function isOutage(status: number): boolean {
-  return status >= 500 || status === 408 || status === 429;
-}
-
 /** Follows a redirect only within the origin. Throws a `Failure` when there is no answer. */
 export async function ask(
   launch: HostedLaunch,

@@ -112,5 +112,5 @@ export async function pinAuthority(context: LoginContext, authority: Authority):
   const { settings, file } = context;
   const pinned = pinOf(context, authority);
   if (!settings.clientSecret || same(pinned, file.read().pinned)) return;
-  await file.withTurn(() => file.write({ pinned })).catch(ignore);
+  await file.replace({ pinned }).catch(ignore);
 }

@@ -1,10 +1,9 @@
 // Ends a login: deletes it here, and then has the authorization server revoke it.
-import { ignore } from '../connection/waiting.js';
 import { Failure } from '../model/errors.js';
 import { commandFor, type Subject } from '../model/steps.js';
-import { type Grant, LoginFile, type LoginRecord } from '../state/login.js';
+import { LoginFile, type LoginRecord } from '../state/login.js';
 import { deleteSecrets, readSecret } from '../system/keyring.js';
-import { type Credentials, unseal } from './seal.js';
+import { unseal } from './seal.js';
 
 export interface Logout extends Subject {
   path: string;
@@ -27,7 +26,8 @@ export async function prepareLogout(logout: Logout): Promise<() => Promise<strin
       throw new Failure(failure.code, `The tokens of ${name} need the OS keyring. ${failure.message}`, hint);
     }));
   return async () => {
-    const grant = await replaceGrant(file, { ...left, grant: undefined });
+    const grant = await file.replace({ ...left, grant: undefined });
+    file.tidy();
     if (!grant) return [];
     const isKeyLeft = (await deleteSecrets([grant.account])) > 0;
     const credentials = key ? unseal(key, grant.sealed) : undefined;
@@ -45,23 +45,4 @@ export async function prepareLogout(logout: Logout): Promise<() => Promise<strin
       ...(isKeyLeft && key ? [`The OS keyring still has their key, under "agents-pack". It opens nothing now.`] : []),
     ];
   };
-}
-
-/** Waits for a refresh that is under way, so that the grant that it returns has the last tokens. */
-export function replaceGrant(file: LoginFile, change: LoginRecord): Promise<Grant | undefined> {
-  return file.withTurn(async () => {
-    const { grant } = file.read();
-    await file.write(change);
-    return grant;
-  });
-}
-
-/** Clears up after a login that another has replaced. */
-export async function retire(subject: Subject, grant: Grant, successor: Credentials): Promise<void> {
-  const key = await readSecret(grant.account).catch(ignore);
-  const credentials = key && unseal(key, grant.sealed);
-  await deleteSecrets([grant.account]);
-  // A server may keep one grant for each person and client, and would then revoke the new tokens too.
-  if (!credentials || credentials.client.id === successor.client.id) return;
-  await (await import('./revoke.js')).revoke(subject, credentials);
 }

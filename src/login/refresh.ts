@@ -5,7 +5,7 @@ import type { Subject } from '../model/steps.js';
 import { LoginFile, REFRESH_MS } from '../state/login.js';
 import { describeFailedWrite } from '../system/writing.js';
 import { contactFor } from './contact.js';
-import { seal, unseal } from './seal.js';
+import { seal, type Tokens, unseal } from './seal.js';
 import { Denied, requestTokens } from './token-requests.js';
 
 export interface RefreshJob {
@@ -47,9 +47,11 @@ async function refreshInTurn(
   const credentials = { ...held, headers, client: { ...held.client, secret: clientSecret ?? held.client.secret } };
   const launch = contactFor(subject, credentials);
   const form = { grant_type: 'refresh_token', refresh_token: held.tokens.refresh };
+  const save = (tokens: Tokens): Promise<void> =>
+    file.write({ grant: { ...grant, sealed: seal(key, { ...credentials, tokens }) } });
+  const rescue = (refresh: string): Promise<void> => save({ ...held.tokens, refresh });
   try {
-    const { tokens } = await requestTokens(launch, credentials, form, { limitMs: REFRESH_MS });
-    await file.write({ grant: { ...grant, sealed: seal(key, { ...credentials, tokens }) } });
+    await save((await requestTokens(launch, credentials, form, { limitMs: REFRESH_MS, rescue })).tokens);
     return 'refreshed';
   } catch (error) {
     if (!(error instanceof Denied)) throw error;

@@ -16,20 +16,31 @@ export function loggedOut(binding: string): LoginRecord['refusal'] {
   return { binding, request: digest(START), scopes: [] };
 }
 
+export function isAboutStart({ request }: NonNullable<LoginRecord['refusal']>): boolean {
+  return request === digest(START);
+}
+
+/** A server's text may repeat a secret of its definition, and this part of the file is not encrypted. */
+export function storable({ launch }: LoginContext, text: string | undefined): string | undefined {
+  return text && scrubber(launch, 'secret')(text) === text ? text : undefined;
+}
+
 export function noteRefused(context: LoginContext, request: string, failure: unknown): Promise<void> | undefined {
   if (!(failure instanceof LoginRequired)) return undefined;
-  const { launch, binding } = context;
+  const { binding } = context;
   const { scopes, isForScopes, metadataUrl } = failure.challenge;
-  const isShowable = (text: string): boolean => scrubber(launch, 'secret')(text) === text;
   return change(context, ({ grant, refusal }) => {
     // A person has logged in since.
     if (grant?.account !== failure.login) return refusal;
     return {
       binding,
       request: digest(request),
-      scopes: scopesIn(refusal?.scopes, scopes.filter(isShowable)),
+      scopes: scopesIn(
+        refusal?.scopes,
+        scopes.filter((scope) => storable(context, scope)),
+      ),
       isForScopes: isForScopes || undefined,
-      metadataUrl: metadataUrl && isShowable(metadataUrl) ? metadataUrl : undefined,
+      metadataUrl: storable(context, metadataUrl),
     };
   });
 }
@@ -57,6 +68,6 @@ async function change(
     if (change) await file.write(change);
   };
   await Promise.resolve()
-    .then(() => wanted() && file.withTurn(write, PATIENCE_MS))
+    .then(() => wanted() && file.withTurn(write, { patienceMs: PATIENCE_MS }))
     .catch(ignore);
 }

@@ -1,7 +1,8 @@
 import type { FetchLike } from '@modelcontextprotocol/client';
+import { isOutage } from '../connection/failures.js';
 import type { HostedLaunch } from '../connection/launch.js';
 import { Failure } from '../model/errors.js';
-import { ask, fieldsIn, isOutage } from './contact.js';
+import { ask, fieldsIn } from './contact.js';
 
 /** What the SDK insists on, real servers leave out, and a login does not use. */
 const FILLERS = {

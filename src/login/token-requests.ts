@@ -1,10 +1,11 @@
 // The requests to an authorization server's token and revocation endpoints. The SDK's own would throw away an answer
 // for one odd field, and with it the only refresh token; and it has none for revocation.
+import { isOutage } from '../connection/failures.js';
 import type { HostedLaunch } from '../connection/launch.js';
 import { addCredentials } from '../connection/scrub.js';
 import { isRecord } from '../model/json.js';
 import { scopesIn } from '../model/login.js';
-import { type Answer, ask, fieldsIn, isOutage, type Patience } from './contact.js';
+import { type Answer, ask, fieldsIn, type Patience } from './contact.js';
 import { authorityUnreachable, loginFailed } from './failures.js';
 import type { Client, Credentials, Tokens } from './seal.js';
 
@@ -31,12 +32,15 @@ export class Denied extends Error {
   }
 }
 
-/** Throws `Denied`, or a `Failure`. `scopes` is undefined when they are as requested. */
+/**
+ * Throws `Denied`, or a `Failure`. `scopes` is undefined when they are as requested. `rescue` is given a new refresh token
+ * that comes in an answer of no other use.
+ */
 export async function requestTokens(
   launch: HostedLaunch,
   asker: Asker,
   form: Form,
-  patience: Patience,
+  { rescue, ...patience }: Patience & { rescue?(refreshToken: string): Promise<void> },
 ): Promise<{ tokens: Tokens; scopes?: string[] }> {
   const { tokenUrl, resource } = asker.authority;
   const issuedAt = Date.now();
@@ -46,9 +50,11 @@ export async function requestTokens(
     (each) => (typeof each === 'string' && each) || undefined,
   );
   addCredentials(launch, [access, refresh]);
-  if (!access || answer.status >= 300) throw refusalIn(launch, answer, fields);
-  if (!/^[!-~]+$/.test(access) || /^dpop$/i.test(String(fields.token_type))) {
-    throw loginFailed(launch, 'its authorization server gave no bearer token.');
+  if (!access || !/^[!-~]+$/.test(access) || /^dpop$/i.test(String(fields.token_type)) || answer.status >= 300) {
+    if (refresh && answer.status < 300) await rescue?.(refresh);
+    throw access && answer.status < 300
+      ? loginFailed(launch, 'its authorization server gave no bearer token.')
+      : refusalIn(launch, answer, fields);
   }
   const seconds = Number(fields.expires_in);
   const expiresAt = seconds > 0 && seconds < LONGEST_LIFE_SECONDS ? issuedAt + 1000 * seconds : undefined;
@@ -57,13 +63,16 @@ export async function requestTokens(
 }
 
 /** Any other status than OAuth's own, or a page, may come from a gateway. The body is never quoted: it may hold tokens. */
-function refusalIn(launch: HostedLaunch, { status }: Answer, fields: Record<string, unknown>): Error {
+function refusalIn(launch: HostedLaunch, { status, text }: Answer, fields: Record<string, unknown>): Error {
   const { code, message } = isRecord(fields.error)
     ? fields.error
     : { code: fields.error, message: fields.error_description };
   const name = typeof code === 'string' ? code : `HTTP ${status}`;
   const isOAuth = name === 'invalid_grant' || CLIENT_ERRORS.includes(name) || (status === 200 && code !== undefined);
-  const isDenial = (isOAuth || status === 400 || status === 401) && !isOutage(status) && !PASSING_ERRORS.includes(name);
+  const isDenial =
+    (isOAuth || ([400, 401].includes(status) && !/^\s*</.test(text))) &&
+    !isOutage(status) &&
+    !PASSING_ERRORS.includes(name);
   return isDenial
     ? new Denied(name, message)
     : authorityUnreachable(launch, `it answered with HTTP ${status}, and no token`);

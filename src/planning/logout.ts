@@ -4,7 +4,7 @@ import { LoginFile } from '../state/login.js';
 import type { Store } from '../state/store.js';
 import type { Plan } from './plan.js';
 
-const NOTHING = { refusal: undefined, client: undefined, pinned: undefined };
+const NOTHING = { refusal: undefined, last: undefined, pinned: undefined };
 
 export function planLogout(
   store: Store,

@@ -6,10 +6,10 @@ import { attempt, Failure } from '../model/errors.js';
 import { filled } from '../model/json.js';
 import { canLogIn, type LoginInfo } from '../model/login.js';
 import { strings, text } from '../model/result-parts.js';
-import { readBytes, sameBytes } from '../system/files.js';
+import { inspectFile, readBytes, sameBytes } from '../system/files.js';
 import type { Marker } from '../system/presence.js';
-import { holderIn, withTurn } from '../system/turns.js';
-import { removeFile, replaceSynced } from '../system/writing.js';
+import { holderIn, type TurnOptions, withTurn } from '../system/turns.js';
+import { removeFile, removeFolderIfEmpty, replaceSynced } from '../system/writing.js';
 import type { Store } from './store.js';
 import { readStored, storedText } from './stored.js';
 
@@ -21,6 +21,10 @@ const RecordSchema = v.object({
       binding: v.string(),
       at: v.string(),
       issuer: v.string(),
+      /** A digest of the client's id. */
+      client: v.string(),
+      /** The scopes that we asked for, and those that we got. */
+      asked: strings,
       scopes: strings,
       /** Set when the tokens cannot be refreshed. */
       endsAt: text,
@@ -42,8 +46,10 @@ const RecordSchema = v.object({
       metadataUrl: text,
     }),
   ),
-  /** The client that `login` was last given, for the next one. */
-  client: v.optional(v.object({ binding: v.string(), clientId: text, callbackPort: v.optional(v.number()) })),
+  /** How the last login was made, for the next one. It outlasts a logout. */
+  last: v.optional(
+    v.object({ binding: v.string(), clientId: text, callbackPort: v.optional(v.number()), metadataUrl: text }),
+  ),
   /** Digests of a client that has a secret, and of the authorization server that first took that secret. */
   pinned: v.optional(v.object({ client: v.string(), issuer: v.string() })),
 });
@@ -66,8 +72,8 @@ export class LoginFile {
     if (this.#last && sameBytes(bytes, this.#last.bytes)) return this.#last.record;
     const stored = attempt(() => readStored({ read: () => bytes }, this.path, FORMAT, 'you must then log in again'));
     if (stored instanceof Failure && stored.code !== 'MALFORMED_STATE') throw stored;
-    const { grant, refusal, client, pinned } = stored instanceof Failure ? ({} as LoginRecord) : (stored ?? {});
-    this.#last = { bytes, record: { grant, refusal, client, pinned } };
+    const { grant, refusal, last, pinned } = stored instanceof Failure ? ({} as LoginRecord) : (stored ?? {});
+    this.#last = { bytes, record: { grant, refusal, last, pinned } };
     return this.#last.record;
   }
 
@@ -82,18 +88,33 @@ export class LoginFile {
     else removeFile(this.path);
   }
 
+  /** As `write`, after any refresh that is under way. So the grant that it returns, from before, has the last tokens. */
+  replace(change: LoginRecord, whileWaiting?: () => void): Promise<Grant | undefined> {
+    const write = async (): Promise<Grant | undefined> => {
+      const { grant } = this.read();
+      await this.write(change);
+      return grant;
+    };
+    return this.withTurn(write, { whileWaiting });
+  }
+
+  /** Leaves nothing behind of a file that is gone. */
+  tidy(): void {
+    if (!inspectFile(this.path)) removeFolderIfEmpty(`${this.path}.turns`);
+  }
+
   get isBusy(): boolean {
     return holderIn(`${this.path}.turns`) !== undefined;
   }
 
-  withTurn<T>(work: () => Promise<T>, patienceMs = PATIENCE_MS): Promise<T> {
+  withTurn<T>(work: () => Promise<T>, options: Partial<TurnOptions> = {}): Promise<T> {
     const tooLate = ({ pid }: Marker): Failure =>
       new Failure(
         'CONCURRENT_OPERATION',
         `Another agents-pack (process ${pid}) is busy with this login.`,
         'Let it finish or end it, then try again.',
       );
-    return withTurn(`${this.path}.turns`, { patienceMs, tooLate }, work);
+    return withTurn(`${this.path}.turns`, { patienceMs: PATIENCE_MS, tooLate, ...options }, work);
   }
 }
 
@@ -109,15 +130,15 @@ export function loginBinding({ url, oauth = {} }: RemoteDefinition): string {
 }
 
 /** The parts of a record that hold for one definition. */
-export function boundTo(binding: string, { grant, refusal, client }: LoginRecord): LoginRecord {
+export function boundTo(binding: string, { grant, refusal, last }: LoginRecord): LoginRecord {
   return {
-    client: client?.binding === binding ? client : undefined,
+    last: last?.binding === binding ? last : undefined,
     grant: grant?.binding === binding ? grant : undefined,
     refusal: refusal?.binding === binding ? refusal : undefined,
   };
 }
 
-function hasEnded({ denial, endsAt }: Grant): boolean {
+export function hasEnded({ denial, endsAt }: Grant): boolean {
   return denial !== undefined || (endsAt !== undefined && Date.parse(endsAt) <= Date.now());
 }
 

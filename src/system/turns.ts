@@ -8,6 +8,8 @@ export interface TurnOptions {
   patienceMs: number;
   /** Returns what to throw after that. */
   tooLate(holder: Marker): Error;
+  /** May throw, to give up. */
+  whileWaiting?(): void;
   /** Clears up after a holder that died. */
   afterDeath?(marker: Marker): void;
 }
@@ -46,6 +48,7 @@ export async function withTurn<T>(
     } else if (Date.now() - waiting.since > options.patienceMs) {
       throw options.tooLate(holder);
     }
+    options.whileWaiting?.();
     await pause();
   }
 }

@@ -7,7 +7,7 @@ import { repository } from './sandbox.mjs';
 /**
  * A handle on servers/gateway.mjs. Its settings, all optional:
  *
- * - fixed at the start: `clients`, `withoutRegistration`, `withoutRevocation`
+ * - fixed at the start: `clients`, `withoutRegistration`, `withoutRevocation`, `metadataName` (where no client looks)
  * - of tokens: `lifetime` in seconds, `withoutRefresh`, `withoutRotation`, `beforeMs` and `afterMs` (delays around
  *   issuing one), `tokenAnswer` (a `status`, `body` and `headersToSet` in its place)
  * - laid over the real answers: `metadata`, `resourceMetadata`, `clientFields`, `tokenFields`

@@ -10,7 +10,7 @@ import type { LoginResult } from '../../model/results.js';
 import { usage } from '../../model/rules.js';
 import { commandFor } from '../../model/steps.js';
 import { ServerLog } from '../../state/log.js';
-import { boundTo, loginBinding, loginOf } from '../../state/login.js';
+import { loginBinding, loginOf } from '../../state/login.js';
 import { withSignals } from '../../system/subprocess.js';
 import { asFailure } from '../../transaction/apply.js';
 import { authorize } from '../../trust/authorize.js';
@@ -62,26 +62,19 @@ async function logInGuard(
   const launch = (await authorize(ws, managed, 'test').launch()) as HostedLaunch;
   const { logIn } = await import('../../login/log-in.js');
   const context = (await import('../../login/server-login.js')).contextOf(launch);
-  const { file, binding } = context;
-  const remembered = boundTo(binding, file.read()).client;
-  const { clientId = remembered?.clientId, callbackPort = remembered?.callbackPort, invite } = options;
-  const settings = withClient(context.settings, { clientId, callbackPort });
+  const { clientId, callbackPort, invite } = options;
   const checkStillWanted = (): void => {
     const now = new Workspace(ws.host).store(scope).lock.get(name)?.definition;
-    if (now && canLogIn(now) && loginBinding(now) === binding) return;
+    if (now && canLogIn(now) && loginBinding(now) === context.binding) return;
     throw new Failure(
       'CONCURRENT_OPERATION',
       `${name} was removed or changed during the login, which was not kept.`,
       'See how things stand: agents-pack mcp status',
     );
   };
-  const outcome = await inTime(managed, options, async (signal) => {
-    const outcome = await logIn({ ...context, settings }, { signal, invite, checkStillWanted });
-    // Agents are given the bare command when this login ends, and that must then work.
-    const client = clientId || callbackPort ? { binding, clientId, callbackPort } : undefined;
-    if (outcome && (client || remembered)) await file.withTurn(() => file.write({ client }));
-    return outcome;
-  });
+  const outcome = await inTime(managed, options, (signal) =>
+    logIn(context, { clientId, callbackPort, signal, invite, checkStillWanted }),
+  );
   if (outcome) new ServerLog(store, name).append({ event: 'login', agent: ownAgent('login'), outcome: 'ok' });
 
   const after = new Workspace(ws.host);
@@ -113,12 +106,6 @@ async function inTime<T>(
       `Try again: ${commandFor('login', managed, ...flags)}`,
     );
   }
-}
-
-/** A secret belongs to its own client. */
-function withClient(settings: OAuthSettings, { clientId, callbackPort }: OAuthSettings): OAuthSettings {
-  const client = clientId && clientId !== settings.clientId ? { clientId, clientSecret: undefined } : {};
-  return { ...settings, ...client, callbackPort: callbackPort ?? settings.callbackPort };
 }
 
 function checkCanLogIn(managed: Managed, definition: RemoteDefinition, { agents, clientId }: LoginOptions): void {

@@ -197,6 +197,23 @@ test('a server that is removed while the person is at the browser keeps no token
   expect([await secretsIn(box), box.tree('.agents-pack/machine/user/logins')]).toEqual([[], {}]);
 });
 
+test('a login that the server could not try leaves the one that works', async () => {
+  const { box, server } = await loggedIn();
+  const { address, result } = await waiting(box);
+  server.mock.set({ page: { status: 503, type: 'text/html' } });
+  await browse(address);
+  expect((await result).error.message).toContain('The earlier login stays');
+  server.mock.set({ page: null });
+  await box.ok('mcp call tracker read');
+  expect(await server.refreshes()).toEqual([]);
+});
+
+test('scopes may come back with commas', async () => {
+  const { box, opened } = await consented({ tokenFields: { scope: 'read,write' } }, ['--oauth-scopes', 'read write']);
+  for (const _ of [1, 2]) expect((await box.ok('mcp login tracker')).server.notGranted).toBeUndefined();
+  expect(new URL(opened()[1]).searchParams.get('scope')).toBe('read write offline_access');
+});
+
 test('a scope that was asked for and not granted is named', async () => {
   const { box } = await consented({ tokenFields: { scope: 'read' } }, ['--oauth-scopes', 'read write']);
   expect((await box.run('mcp login tracker')).stdout).toContain('not granted: write');

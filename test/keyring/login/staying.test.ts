@@ -73,7 +73,7 @@ test('a tool that needs wider scopes asks for a login, which adds them, while th
 });
 
 test('a server that asks only at a call can be approved first, and logged in to later', async () => {
-  const { box, server } = await setting({ asksOnlyAtCalls: true });
+  const { box, server } = await setting({ asksOnlyAtCalls: true, metadataName: 'elsewhere' });
   await addServer(box, 'tracker', server.flags);
   await approveTools(box, 'tracker');
   const agent = await openGuard(box, 'tracker');
@@ -82,6 +82,15 @@ test('a server that asks only at a call can be approved first, and logged in to 
   expect((await rowOf(box)).state).toBe('needs-attention');
   await box.ok('mcp login tracker');
   expect(await failureOf(agent)).toBeUndefined();
+
+  for (const end of [
+    () => server.end('access_token', 'refresh_token').then(() => failureOf(agent)),
+    () => box.ok('mcp logout tracker'),
+  ]) {
+    await end();
+    await box.ok('mcp login tracker');
+    expect(await failureOf(agent)).toBeUndefined();
+  }
 });
 
 test.each([
@@ -90,6 +99,7 @@ test.each([
   { status: 400, body: { error: 'temporarily_unavailable' } },
   { status: 403, body: { error: 'Forbidden' } },
   { status: 404, body: { error: 'Not Found' } },
+  { status: 401, body: '<html>Sign in to the gateway</html>' },
   { status: 403, body: '<html>Blocked by the firewall</html>' },
   { status: 200, body: '<html>Sign in to the hotel network</html>' },
 ])('an authorization server that answers %j ends no login', async (tokenAnswer) => {
@@ -130,6 +140,15 @@ test.each([
     await box.ok('mcp call tracker read');
     expect(await server.refreshes()).toHaveLength(count);
   }
+});
+
+test('a new refresh token is kept even when its answer is of no other use', async () => {
+  const { box, server } = await loggedIn();
+  await server.end('access_token');
+  await server.set({ tokenFields: { access_token: '' } });
+  expect((await box.json('mcp call tracker read')).ok).toBe(false);
+  await server.set({ tokenFields: {} });
+  await box.ok('mcp call tracker read');
 });
 
 test("the definition's headers go with a refresh and a revocation to the server's own origin", async () => {

@@ -61,9 +61,20 @@ describe('import --guard', () => {
     return { box, entry, terminal };
   }
 
-  test.each([{}, { asksOnlyAtCalls: true }])('goes on to the login and the review, with %j', async (settings) => {
-    const { box, terminal } = await imported(settings);
+  test('goes on to the login and the review', async () => {
+    const { box, terminal } = await imported();
     await terminal.answer(/logged in.*Approve the tools.*Choose tools/s, DOWN + ENTER);
+    expect(await terminal.ended).toBe(0);
+    await box.ok('mcp call tracker read');
+  });
+
+  test.each([
+    [{ asksOnlyAtCalls: true }, ENTER],
+    [{ isOpen: true, withoutRegistration: true }, 'n'],
+  ])('asks about a login when the server has not, with %j', async (settings, keys) => {
+    const { box, terminal } = await imported(settings);
+    await terminal.answer(/Approve the tools.*Choose tools/s, DOWN + ENTER);
+    await terminal.answer(/lists its tools to anyone.*No/s, keys);
     expect(await terminal.ended).toBe(0);
     await box.ok('mcp call tracker read');
   });
@@ -73,7 +84,7 @@ describe('import --guard', () => {
     ['consent is declined', {}, 'n'],
   ])("puts the agent's entry back when %s", async (_, settings, consent) => {
     const { box, entry, terminal } = await imported(settings, consent);
-    await terminal.answer(/Error.*as before.*No/s, ENTER);
+    await terminal.answer(/Error.*off the guard.*No/s, ENTER);
     expect(await terminal.ended).toBe(1);
     expect(entries(box, CLAUDE).tracker).toEqual(entry);
   });

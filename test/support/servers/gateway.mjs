@@ -11,7 +11,7 @@ const [authorityServer, gateway] = [http.createServer(), http.createServer(handl
 const [issuer, origin] = await Promise.all([authorityServer, gateway].map((server) => listen(server)));
 const { pathname } = new URL(upstream);
 const resource = origin + pathname;
-const metadataUrl = `${origin}/.well-known/oauth-protected-resource${pathname}`;
+const metadataUrl = `${origin}/.well-known/${settings.metadataName ?? `oauth-protected-resource${pathname}`}`;
 const provider = createAuthority(issuer, settings, (event) => events.push({ ...event, at: Date.now() }));
 authorityServer.on('request', provider.callback());
 
