@@ -2,17 +2,24 @@ import type { Entry } from '@napi-rs/keyring';
 import { Failure, messageOf } from '../model/errors.js';
 
 const SERVICE = 'agents-pack';
+/** gnome-keyring now and then aborts as a client connects, and is then started again. The error has no code. */
+const CRASHED = /disconnected from message bus/;
+const RESTART_MS = 1000;
 
 export function loadKeyring(): Promise<typeof import('@napi-rs/keyring')> {
   return import('@napi-rs/keyring');
 }
 
-async function withEntry<T>(account: string, use: (entry: Entry) => T): Promise<T> {
+async function withEntry<T>(account: string, use: (entry: Entry) => T, mayRetry = true): Promise<T> {
   try {
     const keyring = await loadKeyring();
     // Without this the library falls back to the kernel's keyring, which a restart empties.
     return use(new keyring.Entry(SERVICE, account, { linux: { store: 'secret-service' } }));
   } catch (error) {
+    if (mayRetry && CRASHED.test(messageOf(error))) {
+      await new Promise((resolve) => setTimeout(resolve, RESTART_MS));
+      return withEntry(account, use, false);
+    }
     throw new Failure(
       'KEYRING_UNAVAILABLE',
       `There is no lasting OS keyring here, or it is locked (${messageOf(error).split('\n')[0]}).`,

@@ -5,11 +5,16 @@ import path from 'node:path';
 import { until } from './mcp-client.mjs';
 
 // The sandbox kills the outer shell alone. That closes the input of `cat`, and the keyring and its bus end in order.
+// The daemon has a rare crash of its own, after which it is started again, as on a desktop.
 const SESSION = `dbus-run-session -- sh -c '
-  printf password | gnome-keyring-daemon --foreground --unlock --components=secrets >/dev/null &
+  while [ -d "$HOME" ]; do
+    printf password | gnome-keyring-daemon --foreground --unlock --components=secrets >/dev/null &
+    echo $! >"$HOME/pid"
+    wait $!
+    [ $? -gt 128 ] || break
+  done &
   echo "$DBUS_SESSION_BUS_ADDRESS"
   cat
-  kill $!
 '; exit`;
 
 const HAS_KEYRING = [
@@ -28,6 +33,11 @@ export async function startKeyring(sandbox) {
   const session = sandbox.spawn('sh', ['-c', SESSION], { env, stdio: ['pipe', 'pipe', 'ignore'] });
   sandbox.env.DBUS_SESSION_BUS_ADDRESS = String(await once(session.stdout, 'data')).trim();
   await until(async () => (await sandbox.exec('dbus-send', HAS_KEYRING)).stdout.includes('true'));
+}
+
+/** The id of the daemon that runs now. */
+export function keyringPid(sandbox) {
+  return Number(fs.readFileSync(path.join(sandbox.root, 'keyring/pid'), 'utf8'));
 }
 
 /** Every value that the keyring holds for us, sorted. */

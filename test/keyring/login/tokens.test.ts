@@ -1,6 +1,7 @@
 // Where tokens go, and where they never do.
 import fs from 'node:fs';
-import { secretsIn } from '../../support/keyring.mjs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { keyringPid, secretsIn } from '../../support/keyring.mjs';
 import { openGuard, textOf } from '../../support/mcp-client.mjs';
 import { addServer, approveTools, Mock } from '../../support/mcp-servers.mjs';
 import { consented, failureOf, loggedIn, rowOf } from './support.js';
@@ -161,4 +162,15 @@ test('a keyring that is out of reach is no logout, and a damaged file asks for a
   }
   await box.ok('mcp login tracker');
   await box.ok('mcp call tracker read');
+});
+
+test('a keyring that crashes under a request, and comes back, fails no call', async () => {
+  const { box } = await loggedIn();
+  const pid = keyringPid(box);
+  process.kill(pid, 'SIGSTOP');
+  const called = box.json('mcp call tracker read');
+  await sleep(2000);
+  process.kill(pid, 'SIGKILL');
+  expect((await called).error).toBeUndefined();
+  expect(keyringPid(box)).not.toBe(pid);
 });
