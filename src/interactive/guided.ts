@@ -1,7 +1,7 @@
 // The five steps, for a person at a terminal.
 
 import { EXIT_CODES, Failure, onlyFailure } from '../model/errors.js';
-import { waitsForLogin } from '../model/login.js';
+import { isLogInStep, waitsForLogin } from '../model/login.js';
 import type { ChangeResult } from '../model/results.js';
 import { type EnableOptions, enable } from '../operations/servers/enable.js';
 import { setSecrets } from '../operations/servers/secret.js';
@@ -50,7 +50,7 @@ export async function guardAndGuide(
 ): Promise<void> {
   const result = await makeChange(terminal, change, mode);
   const [changed] = result.records;
-  const mayLogIn = result.next.some(({ argv }) => argv[2] === 'login');
+  const mayLogIn = result.next.some(isLogInStep);
   if (!terminal.canAsk || mode.dryRun || mode.yes || !changed || !mayLogIn) return terminal.result(result, changeView);
   terminal.result({ ...result, next: [] }, changeView);
   const subject = { name: changed.name, scope: changed.scope };

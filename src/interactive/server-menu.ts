@@ -1,5 +1,5 @@
 import type { ProviderId } from '../model/definition.js';
-import { waitsForLogin } from '../model/login.js';
+import { isLogInStep, waitsForLogin } from '../model/login.js';
 import type { Cell, Row } from '../model/results.js';
 import { discover } from '../operations/adopt/discover.js';
 import { importOne } from '../operations/adopt/import.js';
@@ -69,10 +69,7 @@ function lifeOffers(terminal: Terminal, { name, scope, state, offHere }: Row): O
   const offers: (Offer | false)[] = [
     waits && loggingIn,
     state === 'needs-attention' &&
-      (!waits || server.next.some(({ argv }) => argv[2] !== 'login')) && [
-        () => guide(terminal, subject),
-        'Review and approve',
-      ],
+      !(waits && server.next.every(isLogInStep)) && [() => guide(terminal, subject), 'Review and approve'],
     state === 'off' && !offHere && [() => guide(terminal, subject), 'Enable'],
     offHere === true && [() => runChange(terminal, () => enable({ name, scope: 'local' })), 'Enable in this project'],
     !server.consent && [() => askConsent(terminal, subject), 'Consent to its definition'],

@@ -47,6 +47,10 @@ export function logInStep(subject: Subject, why = 'Log in, once for all agents')
   return step(argvFor('login', subject), why, true);
 }
 
+export function isLogInStep({ argv }: Step): boolean {
+  return argv[2] === 'login';
+}
+
 const MOST_SCOPES = 200;
 
 /** A server chooses these words, and they reach people and agents. So only what RFC 6749 allows is kept. */

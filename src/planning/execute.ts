@@ -59,7 +59,12 @@ export async function applyChange(host: Host, change: Change, confirmed?: Change
     for (const each of plan.logouts) logouts.push(await (await import('../login/logout.js')).prepareLogout(each));
   });
   // These wait for a network, so no other run is kept waiting for them.
-  const notes = await Promise.all(logouts.map((finish) => finish())).catch((error) => Promise.reject(asFailure(error)));
+  const notes = await Promise.all(logouts.map((finish) => finish())).catch((error) => {
+    const failure = asFailure(error);
+    // A removal stands by now, and has deleted the key to the tokens.
+    if (!(failure instanceof Failure) || result.records.every(({ kind }) => kind === 'login')) throw failure;
+    return ['The tokens of its login can no longer be read, but were not revoked.'];
+  });
   return { ...result, notes: [...result.notes, ...notes.flat()] };
 }
 

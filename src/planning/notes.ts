@@ -3,7 +3,7 @@
 import { unknownAgentNotes } from '../model/agents.js';
 import { type Approval, type Candidate, Reviewed } from '../model/approval.js';
 import { inProviderOrder, type ProviderId, SCOPES, type Server } from '../model/definition.js';
-import { logInStep, mayAskForLogin } from '../model/login.js';
+import { isLogInStep, logInStep, mayAskForLogin } from '../model/login.js';
 import { unsetVariables, variableReference } from '../model/references.js';
 import type { Step } from '../model/results.js';
 import { describeSecret, findSecrets, redactText } from '../model/secrets.js';
@@ -92,9 +92,9 @@ function unusedLoginNotes(ws: Workspace, intent: Intent): string[] {
 }
 
 function withLoginStep(intent: Intent, steps: Step[]): Step[] {
-  const verbs = steps.map(({ argv }) => argv[2]);
-  if (!leavesLogins(intent) || !verbs.includes('test') || verbs.includes('login')) return steps;
-  return steps.toSpliced(verbs.indexOf('test'), 0, logInStep(intent, 'Log in, if the server asks for it'));
+  const test = steps.findIndex(({ argv }) => argv[2] === 'test');
+  if (!leavesLogins(intent) || test < 0 || steps.some(isLogInStep)) return steps;
+  return steps.toSpliced(test, 0, logInStep(intent, 'Log in, if the server asks for it'));
 }
 
 function overrideNotes(intent: Intent): string[] {
