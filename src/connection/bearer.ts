@@ -10,7 +10,7 @@ const MOST_TRIES = 3;
 const REST_MS = 10_000;
 
 /** Returns a client that sends the login's token, if the server can have a login. */
-export function clientFor(launch: HostedLaunch): HttpClient {
+export function httpClientFor(launch: HostedLaunch): HttpClient {
   return launch.login ? new BearerClient(launch, launch.login) : new HttpClient(launch);
 }
 

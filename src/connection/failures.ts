@@ -1,5 +1,6 @@
 import { withheldNote } from '../model/environment.js';
 import { Failure, messageOf, systemCode } from '../model/errors.js';
+import { authorizationHeader } from '../model/login.js';
 import { commandFor, type Subject } from '../model/steps.js';
 import type { HostedLaunch, Launch, LocalLaunch } from './launch.js';
 import { scrubber } from './scrub.js';
@@ -132,9 +133,13 @@ export function supplyToken(subject: Subject): string {
   return commandFor('update', subject, '--header', 'Authorization: Bearer ${TOKEN}');
 }
 
+export function tokenInstead(subject: Subject): string {
+  return `If it takes a token instead: ${supplyToken(subject)}`;
+}
+
 function waysIn(launch: HostedLaunch): string[] {
   const line = (verb: string, ...rest: string[]): string => commandFor(verb, launch, ...rest);
-  const header = Object.keys(launch.headers).find((name) => name.toLowerCase() === 'authorization');
+  const header = authorizationHeader(launch);
   if (launch.transport === 'ws' && launch.route) return [`Supply a token: ${supplyToken(launch)}`];
   if (!launch.route) {
     return [
@@ -152,7 +157,7 @@ function waysIn(launch: HostedLaunch): string[] {
   return [
     `To log in once for all agents, and to test it, put it behind the guard: ${line('update', '--guard')}`,
     `Or let each agent log in by itself: ${line('login')}`,
-    `If it takes a token instead: ${supplyToken(launch)}`,
+    tokenInstead(launch),
   ];
 }
 

@@ -1,6 +1,6 @@
 // What both HTTP transports do with one request: stay at the server's origin, limit each message, and throw a `Failure`.
 import { ordinary, stringifyJson } from '../model/exact-json.js';
-import { clientFor } from './bearer.js';
+import { httpClientFor } from './bearer.js';
 import { type Listener, SessionExpired } from './channel.js';
 import { readEvents } from './event-stream.js';
 import { badStatus, messageTooLarge, needsAuth, redirectedAway, unreachable } from './failures.js';
@@ -37,7 +37,7 @@ export class HttpExchange {
     private readonly launch: HostedLaunch,
     private readonly listener: Listener,
   ) {
-    this.client = clientFor(launch);
+    this.client = httpClientFor(launch);
     this.url = new URL(launch.url);
     const given = Object.entries(launch.headers);
     this.headers = Object.fromEntries(given.map(([name, value]) => [name.toLowerCase(), value.trim()]));

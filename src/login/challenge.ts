@@ -1,12 +1,12 @@
 // Reads a server's 401 or 403.
 
-import { badStatus, supplyToken } from '../connection/failures.js';
+import { badStatus, tokenInstead } from '../connection/failures.js';
 import type { Refusal } from '../connection/launch.js';
 import { namesSecret } from '../model/credentials/names.js';
 import { Failure } from '../model/errors.js';
 import { scopesIn } from '../model/login.js';
 import { commandFor } from '../model/steps.js';
-import { type Challenge, checkClient, LoginRequired, loginEnded } from './failures.js';
+import { askForLogin, type Challenge, checkClient, LoginRequired, loginEnded } from './failures.js';
 import { extractWWWAuthenticateParams } from './sdk.js';
 import type { LoginContext } from './source.js';
 
@@ -31,14 +31,13 @@ export function explainRefusal({ launch, settings }: LoginContext, refusal: Refu
     // Without a sign of OAuth, a 403 or a refused key is not a request for a login.
     const isUnlikely = status === 403 || Object.keys(launch.headers).some(namesSecret);
     if (isUnlikely && !challenge.metadataUrl && !challenge.isForScopes) return badStatus(launch, status);
-    const required = new LoginRequired(launch, `${name} asks for a login (HTTP ${status}).`, challenge);
-    if (challenge.metadataUrl) return required;
+    const hints = [askForLogin(launch), ...(challenge.metadataUrl ? [] : [tokenInstead(launch)])];
     return new LoginRequired(
       launch,
-      required.message,
+      `${name} asks for a login (HTTP ${status}).`,
       challenge,
       undefined,
-      `${required.hint}\nIf it takes a token instead: ${supplyToken(launch)}`,
+      hints.join('\n'),
     );
   }
   if (challenge.isForScopes) {

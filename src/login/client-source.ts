@@ -16,7 +16,7 @@ export class ClientSource implements TokenSource {
     return this.#held;
   }
 
-  async answer(challenge: Challenge | undefined, signal: AbortSignal): Promise<void> {
+  async answer(challenge: Challenge, signal: AbortSignal): Promise<void> {
     const found = await discover(this.context, challenge, signal);
     checkAuthority(this.context, found.authority);
     await this.#request({ ...found, scopes: scopesIn(this.#scopes, found.scopes) }, signal);

@@ -6,7 +6,7 @@ import { messageOf } from '../model/errors.js';
 import { isRecord } from '../model/json.js';
 import { isLoopback } from '../model/rules.js';
 import type { Subject } from '../model/steps.js';
-import { authorityUnreachable, leaveToAgents, loginFailed } from './failures.js';
+import { authorityUnreachable, loginFailed, tellOwners } from './failures.js';
 import { type Credentials, secretsIn } from './seal.js';
 
 const ANSWER_MS = 30_000;
@@ -37,8 +37,7 @@ export function checkAddress(launch: HostedLaunch, address: string | URL): void 
   const [url, server] = [new URL(address), new URL(launch.url)];
   if (isLoopback(url) ? isLoopback(server) && /^https?:$/.test(url.protocol) : url.protocol === 'https:') return;
   const why = isLoopback(url) && !isLoopback(server) ? 'is on this machine' : 'is not an HTTPS address';
-  const hint = `Tell those who run the server.\n${leaveToAgents(launch)}`;
-  throw loginFailed(launch, `it names ${url.protocol}//${url.host} for its login, which ${why}.`, hint);
+  throw loginFailed(launch, `it names ${url.protocol}//${url.host} for its login, which ${why}.`, tellOwners(launch));
 }
 
 /** Follows a redirect only within the origin. Throws a `Failure` when there is no answer. */

@@ -10,7 +10,7 @@ import { same } from '../model/json.js';
 import { scopesIn } from '../model/login.js';
 import { commandFor } from '../model/steps.js';
 import { checkAddress } from './contact.js';
-import { authorityUnreachable, type Challenge, leaveToAgents, loginFailed } from './failures.js';
+import { authorityUnreachable, type Challenge, leaveToAgents, loginFailed, tellOwners } from './failures.js';
 import { discoverOAuthServerInfo, IssuerMismatchError } from './sdk.js';
 import { faultyField, fetchFailure, SdkFetch } from './sdk-fetch.js';
 import type { Authority } from './seal.js';
@@ -28,10 +28,10 @@ export interface Discovered {
 
 export async function discover(
   { launch, settings }: LoginContext,
-  challenge: Challenge | undefined,
+  challenge: Challenge,
   signal: AbortSignal,
 ): Promise<Discovered> {
-  const resourceMetadataUrl = challenge?.metadataUrl ? new URL(challenge.metadataUrl) : undefined;
+  const resourceMetadataUrl = challenge.metadataUrl ? new URL(challenge.metadataUrl) : undefined;
   const fetcher = new SdkFetch(launch, signal);
   const found = await discoverOAuthServerInfo(launch.url, { resourceMetadataUrl, fetchFn: fetcher.fetchFn }).catch(
     (error) => {
@@ -63,9 +63,7 @@ export async function discover(
     revocationUrl: typeof revocation === 'string' && URL.canParse(revocation) ? revocation : undefined,
     resource,
   };
-  const choices = [settings.scopes, challenge?.scopes, resourceMetadata?.scopes_supported].map((each) =>
-    scopesIn(each),
-  );
+  const choices = [settings.scopes, challenge.scopes, resourceMetadata?.scopes_supported].map((each) => scopesIn(each));
   return {
     authority,
     metadata,
@@ -79,11 +77,7 @@ function badMetadata(launch: HostedLaunch, { last }: SdkFetch, error: unknown): 
     error instanceof IssuerMismatchError
       ? `names another issuer, ${last?.fields?.issuer}`
       : `has no valid ${faultyField(error)}.`;
-  return loginFailed(
-    launch,
-    `the metadata at ${last?.url} ${fault}`,
-    `Tell those who run the server.\n${leaveToAgents(launch)}`,
-  );
+  return loginFailed(launch, `the metadata at ${last?.url} ${fault}`, tellOwners(launch));
 }
 
 const spelt = (issuer: string): string => issuer.replace(/\/$/, '');

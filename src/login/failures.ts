@@ -19,19 +19,22 @@ export class LoginRequired extends Failure {
     message: string,
     readonly challenge: Challenge = { scopes: [] },
     readonly login?: string,
-    hint = `A person must log in, once for all agents: ${commandFor('login', subject)}`,
+    hint = askForLogin(subject),
   ) {
     super('AUTH_REQUIRED', message, hint, { next: [logInStep(subject)] });
   }
 }
 
-export function loginEnded(subject: Subject, login: string | undefined, cause?: string): LoginRequired {
-  return new LoginRequired(
-    subject,
-    `The login to ${subject.name} has ended${cause ? `: ${cause}` : ''}.`,
-    undefined,
-    login,
-  );
+export function loginEnded(subject: Subject, login: string | undefined, cause: string): LoginRequired {
+  return new LoginRequired(subject, `The login to ${subject.name} has ended: ${cause}.`, undefined, login);
+}
+
+export function askForLogin(subject: Subject): string {
+  return `A person must log in, once for all agents: ${commandFor('login', subject)}`;
+}
+
+export function tellOwners(subject: Subject): string {
+  return `Tell those who run the server.\n${leaveToAgents(subject)}`;
 }
 
 export function checkClient(subject: Subject): string {

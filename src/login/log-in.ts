@@ -1,14 +1,14 @@
 // A whole login to a guarded server, from asking what it wants to keeping the tokens.
 import { PLAIN_CLIENT } from '../connection/client.js';
 import { withConnection } from '../connection/connection.js';
-import { isRefusedLogin, supplyToken } from '../connection/failures.js';
+import { isRefusedLogin, tokenInstead } from '../connection/failures.js';
 import { type Refusal, START, type Token } from '../connection/launch.js';
 import type { OAuthSettings } from '../model/definition.js';
 import { Failure, onlyFailure } from '../model/errors.js';
 import { scopesIn } from '../model/login.js';
 import { boundTo, hasEnded } from '../state/login.js';
 import { checkKeyringKeeps } from '../system/keyring.js';
-import { whyReadOnly } from '../system/writing.js';
+import { readOnlyFailure } from '../system/writing.js';
 import { logInByBrowser, type Person } from './browser-login.js';
 import { explainRefusal } from './challenge.js';
 import { ClientSource } from './client-source.js';
@@ -139,13 +139,8 @@ async function tryClient(
 /** So that nobody goes through the browser for tokens that cannot be kept. */
 async function checkCanKeep({ launch, file }: LoginContext, { isPublished }: Discovered): Promise<void> {
   await checkKeyringKeeps().catch((failure: Failure) => {
-    throw noKeyring(launch, failure, isPublished ? undefined : `If it takes a token instead: ${supplyToken(launch)}`);
+    throw noKeyring(launch, failure, isPublished ? undefined : tokenInstead(launch));
   });
-  const cause = whyReadOnly(file.path);
-  if (cause)
-    throw new Failure(
-      'READ_ONLY',
-      `Cannot write ${file.path}: ${cause}.`,
-      'Make it writable, then run the command again.',
-    );
+  const readOnly = readOnlyFailure(file.path);
+  if (readOnly) throw readOnly;
 }

@@ -17,10 +17,15 @@ export const loginInfo = v.object({
 });
 export type LoginInfo = v.InferOutput<typeof loginInfo>;
 
+/** Its name, as the definition spells it. */
+export function authorizationHeader({ headers }: Pick<RemoteDefinition, 'headers'>): string | undefined {
+  return Object.keys(headers).find((name) => name.toLowerCase() === 'authorization');
+}
+
 /** The protocol has OAuth for HTTP alone, and its token would take the place of this header. */
 export function canLogIn(definition: Definition): definition is RemoteDefinition {
   if (definition.transport !== 'http' && definition.transport !== 'sse') return false;
-  return !Object.keys(definition.headers).some((name) => name.toLowerCase() === 'authorization');
+  return !authorizationHeader(definition);
 }
 
 /** A server that is sent a credential seldom has a use for a login. */

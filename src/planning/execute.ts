@@ -6,7 +6,7 @@ import { counted } from '../model/text.js';
 import { journalOf } from '../state/store.js';
 import type { Host } from '../system/host.js';
 import { withSignals } from '../system/subprocess.js';
-import { removeFolderIfEmpty, whyReadOnly } from '../system/writing.js';
+import { readOnlyFailure, removeFolderIfEmpty } from '../system/writing.js';
 import { apply, asFailure } from '../transaction/apply.js';
 import { Draft } from '../transaction/draft.js';
 import type { FileEdit } from '../transaction/edit.js';
@@ -32,14 +32,7 @@ function makePlan(host: Host, change: Change, draft = new Draft()): Planned & { 
   const planned = change.plan(ws);
   const plan = joinPlans([planned, planHistory(ws, change.command, planned)]);
   const files = draft.edits();
-  throwAll(
-    files.flatMap(({ path }) => {
-      const cause = whyReadOnly(path);
-      return cause
-        ? [new Failure('READ_ONLY', `Cannot write ${path}: ${cause}.`, 'Make it writable, then run the command again.')]
-        : [];
-    }),
-  );
+  throwAll(files.flatMap(({ path }) => readOnlyFailure(path) ?? []));
   checkHardLinks(files);
   return { ws, plan, files, between: [from, new Date().toISOString()] };
 }

@@ -1,6 +1,5 @@
-import path from 'node:path';
 import type { Host } from './host.js';
-import { findProgram, foldersWithoutNpmBin } from './programs.js';
+import { findProgram, withoutNpmBin } from './programs.js';
 
 const OPENERS: Partial<Record<NodeJS.Platform, string[][]>> = {
   darwin: [['open']],
@@ -12,8 +11,7 @@ const OTHER_OPENERS = [['xdg-open'], ['wslview']];
 
 /** Hands an address to the program in BROWSER, or to the system's. Resolves with false if that is missing or fails. */
 export async function openBrowser(host: Host, url: string): Promise<boolean> {
-  // Under npm or npx, a project could otherwise supply the program that is given the address.
-  const env = { ...host.env, PATH: foldersWithoutNpmBin(host.env.PATH).join(path.delimiter) };
+  const { env } = withoutNpmBin(host);
   const chosen = host.env.BROWSER?.trim();
   const openers = chosen ? [[chosen], chosen.split(/\s+/)] : (OPENERS[host.platform] ?? OTHER_OPENERS);
   for (const [name = '', ...args] of openers) {

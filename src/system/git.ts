@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Host } from './host.js';
-import { findProgram, foldersWithoutNpmBin } from './programs.js';
+import { findProgram, withoutNpmBin } from './programs.js';
 
 export type Tracking = 'tracked' | 'untracked' | 'outside' | 'no-git' | 'refused';
 
@@ -23,7 +23,7 @@ const NO_FETCH = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '' };
 export function trackingOf(host: Host, file: string): Tracking {
   const root = repositoryAbove(file);
   if (!root) return 'outside';
-  const git = findGit(host);
+  const git = findProgram(withoutNpmBin(host), 'git');
   if (!git) return 'no-git';
   // Inside a git hook, variables such as GIT_DIR would point at another repository.
   const inherited = Object.entries(host.env).filter(([name]) => !name.startsWith('GIT_'));
@@ -44,10 +44,4 @@ function repositoryAbove(file: string): string | undefined {
   const folder = path.dirname(file);
   if (folder === file) return undefined;
   return fs.existsSync(path.join(folder, '.git')) ? folder : repositoryAbove(folder);
-}
-
-/** A project's own programs must not stand in for git. */
-function findGit(host: Host): string | undefined {
-  const folders = foldersWithoutNpmBin(host.env.PATH);
-  return findProgram({ ...host, env: { ...host.env, PATH: folders.join(path.delimiter) } }, 'git');
 }

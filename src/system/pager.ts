@@ -1,6 +1,5 @@
-import path from 'node:path';
 import type { Host } from './host.js';
-import { findProgram, foldersWithoutNpmBin } from './programs.js';
+import { findProgram, withoutNpmBin } from './programs.js';
 
 /** For less: quit if the text fits, keep colours, and leave the text on the screen. A person's own options follow. */
 const LESS = '-FRX';
@@ -8,9 +7,7 @@ const NEEDS_SHELL = /["'$`\\|&;<>(){}*?~]|^\w+=/;
 
 /** Shows a text in the person's pager. False when there is none, or it failed: the text may then be unseen. */
 export async function showInPager(host: Host, text: string): Promise<boolean> {
-  // Under npm or npx, a project could otherwise supply the program that shows a review.
-  const folders = foldersWithoutNpmBin(host.env.PATH);
-  const env = { ...host.env, PATH: folders.join(path.delimiter), LESS: `${LESS} ${host.env.LESS ?? ''}`.trim() };
+  const env: Host['env'] = { ...withoutNpmBin(host).env, LESS: `${LESS} ${host.env.LESS ?? ''}`.trim() };
   const command = (host.env.PAGER ?? 'less').trim();
   const [name, ...args] =
     host.platform !== 'win32' && NEEDS_SHELL.test(command) ? ['/bin/sh', '-c', command] : command.split(/\s+/);

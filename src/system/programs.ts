@@ -24,6 +24,11 @@ export function foldersWithoutNpmBin(searchPath: string | undefined): string[] {
   return pathFolders(searchPath).filter((folder) => !isNpmBin(folder));
 }
 
+/** The host with such a PATH, so that under npm or npx a project cannot supply a program that we run. */
+export function withoutNpmBin(host: Host): Host {
+  return withPath(host, foldersWithoutNpmBin(host.env.PATH).join(path.delimiter));
+}
+
 /** Looks a program up as a shell would, without starting anything. */
 export function findProgram(host: Host, name: string): string | undefined {
   const windows = host.platform === 'win32';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { systemCode } from '../model/errors.js';
+import { Failure, systemCode } from '../model/errors.js';
 import { describeSystemError, inspectFile } from './files.js';
 
 /** Windows replaces no file while a reader or a virus scanner has it open. */
@@ -195,6 +195,12 @@ export function whyReadOnly(file: string): string | undefined {
   const above = fs.statSync(folder);
   const cause = above.isDirectory() ? whyDenied(folder, above) : 'it is not a folder';
   return cause && `it belongs in ${folder}, but ${cause}`;
+}
+
+export function readOnlyFailure(file: string): Failure | undefined {
+  const cause = whyReadOnly(file);
+  const hint = 'Make it writable, then run the command again.';
+  return cause ? new Failure('READ_ONLY', `Cannot write ${file}: ${cause}.`, hint) : undefined;
 }
 
 /** Whether a rename would split the file from its other names, or could not keep its owner. */
