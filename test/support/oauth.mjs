@@ -68,6 +68,11 @@ export class OAuthServer {
     );
   }
 
+  /** Every token that it was asked to revoke. */
+  async revoked() {
+    return (await this.events()).flatMap(({ revoked }) => revoked ?? []);
+  }
+
   #ask(message) {
     this.#asking = this.#asking.then(async () => {
       this.child.send(message);

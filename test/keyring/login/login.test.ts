@@ -105,7 +105,7 @@ test('a second login revokes the first, and keeps one key', async () => {
   const { box, server } = await loggedIn();
   const first = await server.tokens();
   await box.ok('mcp login tracker');
-  expect((await server.events()).flatMap(({ revoked }) => revoked ?? []).sort()).toEqual(first.sort());
+  expect((await server.revoked()).sort()).toEqual(first.sort());
   expect(await secretsIn(box)).toHaveLength(1);
   await box.ok('mcp call tracker read');
 });
@@ -180,9 +180,7 @@ test('a token that the server refuses is revoked, and the earlier login stays', 
   const earlier = await server.tokens();
   await server.set({ onlyToken: earlier[0] });
   expect((await box.json('mcp login tracker')).error.message).toContain('does not accept the token');
-  expect((await server.events()).flatMap(({ revoked }) => revoked ?? []).sort()).toEqual(
-    (await server.tokens()).slice(2).sort(),
-  );
+  expect((await server.revoked()).sort()).toEqual((await server.tokens()).slice(2).sort());
   expect((await box.ok('mcp get tracker')).server.login.state).toBe('logged-in');
   await box.ok('mcp call tracker read');
 });
@@ -193,7 +191,7 @@ test('a server that is removed while the person is at the browser keeps no token
   await box.ok('mcp remove tracker --yes');
   await browse(address);
   expect((await result).error.code).toBe('CONCURRENT_OPERATION');
-  expect((await server.events()).filter(({ revoked }) => revoked)).toHaveLength(2);
+  expect(await server.revoked()).toHaveLength(2);
   expect([await secretsIn(box), box.tree('.agents-pack/machine/user/logins')]).toEqual([[], {}]);
 });
 

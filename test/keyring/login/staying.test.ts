@@ -4,7 +4,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { McpClient, openGuard, until } from '../../support/mcp-client.mjs';
 import { addServer, approveTools } from '../../support/mcp-servers.mjs';
-import { repository } from '../../support/sandbox.mjs';
+import { copyPackage } from '../../support/ordinary-user.js';
 import { failureOf, loggedIn, rowOf, setting } from './support.js';
 
 const COMMAND = 'agents-pack mcp login tracker';
@@ -198,16 +198,11 @@ test('status knows when a login with no refresh token has run out, and contacts 
 
 test('a guard whose package has been removed still refreshes', async () => {
   const { box, server } = await loggedIn();
-  const copy = path.join(box.root, 'package');
-  for (const name of ['bin', 'dist', 'package.json'])
-    fs.cpSync(path.join(repository, name), path.join(copy, name), { recursive: true });
-  fs.symlinkSync(path.join(repository, 'node_modules'), path.join(copy, 'node_modules'));
-  const agent = new McpClient(
-    box.spawn(process.execPath, [path.join(copy, 'bin/run.js'), ...'mcp serve tracker --scope user'.split(' ')]),
-  );
+  const launcher = copyPackage(box, ['node_modules/@napi-rs']);
+  const agent = new McpClient(box.spawn(process.execPath, [launcher, ...'mcp serve tracker --scope user'.split(' ')]));
   await agent.initialize();
   await failureOf(agent);
-  fs.rmSync(copy, { recursive: true });
+  fs.rmSync(path.join(box.root, 'package'), { recursive: true });
   await server.end('access_token');
   expect(await failureOf(agent)).toBeUndefined();
   expect(await server.refreshes()).toHaveLength(1);

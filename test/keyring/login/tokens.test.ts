@@ -126,8 +126,7 @@ test.each(['logout tracker', 'remove tracker --yes'])(
     expect(box.tree(LOGINS)).toEqual(before);
 
     expect((await box.ok(`mcp ${line}`)).notes).toContain('The tokens of tracker are revoked and deleted.');
-    const revoked = (await server.events()).flatMap(({ revoked }) => revoked ?? []);
-    expect(revoked.sort()).toEqual((await server.tokens()).sort());
+    expect((await server.revoked()).sort()).toEqual((await server.tokens()).sort());
     expect(await secretsIn(box)).toEqual([]);
     expect(JSON.stringify(box.tree())).not.toContain('sealed');
     expect(await failureOf(agent)).toMatch(line.startsWith('logout') ? /agents-pack mcp login tracker/ : /tracker/);
